@@ -14,6 +14,9 @@ att_licence(tree-sitter-unicode "${runtime}/src/unicode/LICENSE")
 add_library(tree_sitter STATIC "${runtime}/src/lib.c")
 target_include_directories(tree_sitter SYSTEM PUBLIC "${runtime}/include" PRIVATE "${runtime}/src")
 target_compile_definitions(tree_sitter PRIVATE _POSIX_C_SOURCE=200112L _DEFAULT_SOURCE _DARWIN_C_SOURCE)
+if(ATT_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES Clang)  # The grammars write `()` for `(void)`.
+  target_compile_options(tree_sitter PRIVATE -fno-sanitize=function)
+endif()
 
 function(att_grammar language version sha256)
   att_unpack_npm(tree-sitter-${language} ${version} ${sha256} folder)
