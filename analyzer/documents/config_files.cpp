@@ -1,4 +1,3 @@
-#include <toml++/toml.h>
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
@@ -9,6 +8,7 @@
 #include "analyzer/base/strings.h"
 #include "analyzer/base/unicode.h"
 #include "analyzer/documents/document.h"
+#include "analyzer/documents/toml_table.h"
 #include "analyzer/source/json_strings.h"
 
 namespace att {
@@ -190,7 +190,7 @@ Document readJson(std::string_view text) {
 Document readToml(std::string_view text) {
   TomlReader reader(text);
   try {
-    reader.read(toml::parse(text), {});
+    reader.read(parseTomlTable(text), {});
   } catch (const toml::parse_error& error) {
     return DocumentError{reader.offsetOf(error.source().begin),
                          say("invalid TOML: {}", "TOML 语法错误：{}", error.description())};

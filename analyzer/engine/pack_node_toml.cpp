@@ -1,7 +1,6 @@
-#include <toml++/toml.h>
-
 #include "analyzer/base/strings.h"
 #include "analyzer/base/unicode.h"
+#include "analyzer/documents/toml_table.h"
 #include "analyzer/engine/pack_node.h"
 
 namespace att {
@@ -40,7 +39,7 @@ void addToml(const toml::node& value, const std::vector<std::string_view>& lines
 PackNode PackNode::parseToml(const std::string& file, const std::string& text) {
   try {
     YamlTree tree;
-    addToml(toml::parse(text), split(text, '\n'), tree);
+    addToml(parseTomlTable(text), split(text, '\n'), tree);
     return ofTree(file, std::move(tree));
   } catch (const toml::parse_error& error) {
     throw Failure(say("{}:{}: invalid TOML: {}", "{}:{}：TOML 语法错误：{}", file,

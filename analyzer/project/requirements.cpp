@@ -1,12 +1,11 @@
 #include "analyzer/project/requirements.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "analyzer/base/strings.h"
 #include "analyzer/base/version.h"
 #include "analyzer/documents/document.h"
+#include "analyzer/documents/toml_table.h"
 #include "analyzer/source/discovery.h"
 
 namespace att {
@@ -53,7 +52,7 @@ void readLines(const fs::path& file, std::vector<Requirement>& found) {
 void readPyproject(const fs::path& file, std::vector<Requirement>& found) {
   toml::table document;
   try {
-    document = toml::parse(asciiOf(readIfPresent(file)));
+    document = parseTomlTable(asciiOf(readIfPresent(file)));
   } catch (const toml::parse_error&) {
     return;  // The report then says that no requirement chose the target.
   }

@@ -6,33 +6,33 @@ namespace att::distributed {
 
 std::set<std::uint32_t> idsOf(const Traces& traces, Trace::Of of) {
   std::set<std::uint32_t> ids;
-  for (auto at = traces.lower_bound({of}); at != traces.end() && at->of == of; ++at)
-    ids.insert(at->id);
+  for (auto at = traces.lowerBound({of}); at != traces.end() && at->of == of; ++at)
+    ids.insert(ids.end(), at->id);
   return ids;
 }
 
 bool hasAny(const Traces& traces, std::initializer_list<Trace::Of> sorts) {
   return std::ranges::any_of(sorts, [&](Trace::Of of) {
-    const auto first = traces.lower_bound({of});
+    const auto first = traces.lowerBound({of});
     return first != traces.end() && first->of == of;
   });
 }
 
 Traces withoutGradients(const Traces& traces) {
-  Traces kept;
+  std::vector<Trace> kept;
   for (const Trace& trace : traces) {
     if (trace.of == Trace::Of::Output) {
-      kept.insert({Trace::Of::Detached, trace.id});
+      kept.push_back({Trace::Of::Detached, trace.id});
     } else if (trace.of != Trace::Of::Use) {
-      kept.insert(trace);
+      kept.push_back(trace);
     }
   }
-  return kept;
+  return Traces(std::move(kept));
 }
 
 void Holding::join(const Holding& other) {
   things.insert(other.things.begin(), other.things.end());
-  traces.insert(other.traces.begin(), other.traces.end());
+  traces.merge(other.traces);
   if (constant != other.constant) constant.reset();
 }
 
@@ -49,7 +49,7 @@ Holding Heap::flattened(const Holding& holding) const {
   for (std::vector<const Holding*> waiting{&holding}; !waiting.empty();) {
     const Holding& next = *waiting.back();
     waiting.pop_back();
-    flat.traces.insert(next.traces.begin(), next.traces.end());
+    flat.traces.merge(next.traces);
     for (const ThingId id : next.things) {
       const Thing& thing = things_[id];
       if (thing.sort != Thing::Sort::Container) {

@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "analyzer/base/sorted_set.h"
 #include "rewriter/distributed/program.h"
 
 // What a traced program's expressions stand for.
@@ -38,7 +39,7 @@ struct Trace {
 
   auto operator<=>(const Trace&) const = default;
 };
-using Traces = std::set<Trace>;
+using Traces = SortedSet<Trace>;
 
 /// The ids of the traces of one sort.
 std::set<std::uint32_t> idsOf(const Traces& traces, Trace::Of of);

@@ -48,7 +48,7 @@ Holding Tracer::outsideResult(const std::string& name, const Holding& inputs, Pl
   hasBuilt_ |= isNetwork || part == Part::Loader;
   // An object of a known sort is itself, and not what it was made from.
   if (part != Part::None) result.traces.clear();
-  std::erase_if(result.traces, [](Trace trace) { return trace.of == Batch; });
+  result.traces.eraseIf([](Trace trace) { return trace.of == Batch; });
   result.things = {id};
   return result;
 }
@@ -266,7 +266,7 @@ void Tracer::noteBackward(Place call, const Traces& loss, bool isByFramework) {
   BackwardPass& pass =
       log_.backwards.try_emplace({call, context_}, BackwardPass{call, {}, levels_, isByFramework})
           .first->second;
-  pass.loss.insert(loss.begin(), loss.end());
+  pass.loss.merge(loss);
   std::map<ThingId, std::uint32_t> newest;
   for (const std::uint32_t forward : idsOf(loss, Trace::Of::Output)) {
     for (const ThingId network : log_.forwards[forward].networks)

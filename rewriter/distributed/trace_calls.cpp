@@ -150,7 +150,7 @@ Holding Tracer::forward(const Things& networks, const Arguments& arguments, Plac
   ForwardPass& pass = log_.forwards[entry->second];
   Holding output = computedFrom(arguments.all());
   pass.networks.insert(networks.begin(), networks.end());
-  pass.inputs.insert(output.traces.begin(), output.traces.end());
+  pass.inputs.merge(output.traces);
   for (const ThingId id : networks) heap_[id].isNetwork = true;
   lastForward_[entry->second] = ++clock_;
   for (const Level& level : levels_) {

@@ -168,7 +168,7 @@ Holding Tracer::evaluateSubscript(Place subscript) {
   Holding result = computedFrom(index);
   for (const std::uint32_t loop : idsOf(result.traces, Trace::Of::Counter))
     result.traces.insert({Trace::Of::Item, loop});
-  result.traces.insert(object.traces.begin(), object.traces.end());
+  result.traces.merge(object.traces);
   for (const ThingId id : object.things) {
     const Thing& thing = heap_[id];
     const Holding* field = index.constant ? lookup(thing.fields, *index.constant) : nullptr;

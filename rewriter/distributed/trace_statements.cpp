@@ -136,7 +136,7 @@ bool Tracer::executeIf(Place statement) {
   const Holding test = evaluate(statement.child(Role::Test));
   if (const std::optional<bool> truth = truthOf(test))
     return execute(statement.child(*truth ? Role::Body : Role::OrElse));
-  log_.tests[statement].insert(test.traces.begin(), test.traces.end());
+  log_.tests[statement].merge(test.traces);
   levels_.push_back({Level::Sort::Branch, statement, context_, 0, test.traces});
   State before = save();
   const bool bodyGoesOn = execute(statement.child(Role::Body));
@@ -193,7 +193,7 @@ void Tracer::executeLoop(Place loop, Place iterable, const std::function<void()>
   Holding* data = &element;
   if (element.things.size() == 1 && heap_[*element.things.begin()].name == "counted")
     data = &heap_[*element.things.begin()].fields["1"];
-  const bool counts = data->traces.erase({Trace::Of::Counter, UINT32_MAX}) > 0;
+  const bool counts = data->traces.erase({Trace::Of::Counter, UINT32_MAX});
   data->traces.insert({counts ? Trace::Of::Counter : Trace::Of::Item, number});
   for (int pass = 0; pass < 2 && literals.empty(); ++pass) {
     const State before = save();
@@ -341,7 +341,7 @@ void Tracer::store(const Holding& objects, const std::optional<std::string>& key
                     : thing.sort == Thing::Sort::Package ? thing.frame->variables[*key]
                                                          : thing.fields[*key];
     // An object that holds the current batch must forget the last, which may be for validation.
-    if (key) std::erase_if(slot.traces, [](Trace trace) { return trace.of == Trace::Of::Batch; });
+    if (key) slot.traces.eraseIf([](Trace trace) { return trace.of == Trace::Of::Batch; });
     slot.join(value);
     slot.constant.reset();
   }

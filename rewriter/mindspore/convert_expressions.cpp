@@ -80,7 +80,9 @@ void FileConverter::record(Place place, const std::string& api, std::string_view
 }
 
 std::string FileConverter::leaveToHand(Place place, const std::string& api, const Message& cause) {
-  Message note = cause;
+  Message note = mappings_.lists("built-on-torch", firstComponent(api))
+                     ? mappings_.note("built-on-torch").text
+                     : cause;
   for (std::string_view prefix = api; note.empty() && !prefix.empty();
        prefix = parentName(prefix)) {
     if (const std::string* advice = mappings_.entry("advice", prefix))

@@ -143,13 +143,17 @@ FileConverter::Code FileConverter::convertImport(Place statement) {
   const std::vector<Place> aliases = statement.children(Role::Item);
   for (const Place alias : aliases) {
     if (importsTorch(alias)) continue;
-    kept.emplace_back(alias.text());
     const Value module =
         alias.model().importedModule(statement.is(NodeKind::Import) ? alias.node : statement.node);
-    const std::string_view name = module.kind == Kind::External ? module.name : std::string_view();
-    if (mappings_.lists("built-on-torch", firstComponent(name)) && !uses_.contains(statement))
-      remark(statement, std::string(firstComponent(name)), Fit::Missing,
-             mappings_.note("built-on-torch").text);
+    const std::string_view package =
+        module.kind == Kind::External ? firstComponent(module.name) : std::string_view();
+    if (mappings_.lists("built-on-torch", package)) {
+      // Each use fails instead. An optional import must go on failing, to reach its fallback.
+      if (alias.name() != "*" && tree_.enclosing(statement.node, NodeKind::Try) == kNoNode)
+        continue;
+      remark(statement, std::string(package), Fit::Missing, mappings_.note("built-on-torch").text);
+    }
+    kept.emplace_back(alias.text());
   }
   if (kept.size() == aliases.size()) return std::nullopt;
   if (kept.empty()) return "";

@@ -121,8 +121,10 @@ std::string apiAt(Place place) {
   const Value& value = valueAt(place);
   const Mappings& mappings = Mappings::builtIn();
   if (value.kind == Kind::Unknown) return mappings.canonical(apiOfFirstImport(place));
+  const std::string_view package = firstComponent(value.name);
   if (value.kind != Kind::External || value.bound ||
-      !mappings.lists("converted", firstComponent(value.name)) || !startsAtImport(place))
+      !(mappings.lists("converted", package) || mappings.lists("built-on-torch", package)) ||
+      !startsAtImport(place))
     return {};
   return mappings.canonical(value.name);
 }
@@ -163,7 +165,9 @@ void Sorts::index(Place node) {
     mentioned_.emplace(node.name());
   } else if (node.is(NodeKind::Alias)) {
     hasStarImports_ |= node.name() == "*";
-    if (importsTorch(node)) mentioned_.emplace("torch");
+    if (importsTorch(node) ||
+        Mappings::builtIn().lists("built-on-torch", firstComponent(valueAt(node).name)))
+      mentioned_.emplace("torch");
   }
   if (std::string api = apiAt(node); !api.empty()) mentioned_.insert(std::move(api));
 }

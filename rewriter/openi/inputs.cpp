@@ -105,13 +105,10 @@ class InputNamer {
   void takeEarlier(std::string_view keyword, Purpose purpose) {
     const Place start = layout_.log.start;
     if (!start || !start.argument(keyword).is(NodeKind::Dict)) return;
-    const auto textAt = [](Place place) {
-      return std::string(place.model().valueOf(place.node).exactString().value_or(""));
-    };
     const Place optional = start.argument("optional");
     for (const Place pair : start.argument(keyword).children()) {
-      const std::string path = textAt(pair.child(Role::Key));
-      const std::string name = textAt(pair.child(Role::Value));
+      const std::string path = literalAt(pair.child(Role::Key));
+      const std::string name = literalAt(pair.child(Role::Value));
       if (path.empty() || name.empty()) continue;
       if (!claim(normalPath(path), name, purpose, true))
         inputs_.push_back({.local = normalPath(path),
@@ -122,7 +119,7 @@ class InputNamer {
       inputs_.back().isFile = !path.ends_with('/');
       inputs_.back().isOptional =
           optional && std::ranges::any_of(optional.children(),
-                                          [&](Place item) { return textAt(item) == path; });
+                                          [&](Place item) { return literalAt(item) == path; });
     }
   }
 
@@ -156,7 +153,8 @@ class InputNamer {
 
   [[nodiscard]] std::string pathNamedBy(const std::string& text) const {
     for (const auto& [name, option] : layout_.log.options) {
-      if (option.flag == text) return normalPath(option.fallback.empty() ? name : option.fallback);
+      if (option.flag == text)
+        return layout_.pathFrom(option.fallback.empty() ? name : option.fallback);
     }
     return normalPath(text);
   }
@@ -214,7 +212,7 @@ class InputNamer {
       const Input& first = byOrigin.try_emplace(&origin, input).first->second;
       const std::string common = commonFolder(first.local, input.local);
       if (purpose == Purpose::Dataset && origin.sort == PathValue::Sort::Path &&
-          first.local != input.local && liesIn(common, normalPath(origin.text)) &&
+          first.local != input.local && liesIn(common, layout_.pathFrom(origin.text)) &&
           !isOneOf(namePart(common), {"", ".", ".."}))
         input = {common, std::string(namePart(common)), first.place};
       found.push_back(std::move(input));

@@ -20,6 +20,11 @@ using PathId = std::uint32_t;
 using PathIds = std::set<PathId>;
 inline constexpr PathId kNoPath = UINT32_MAX;
 
+/// The string that an expression is known to be, or "".
+inline std::string literalAt(Place place) {
+  return std::string(place ? place.model().valueOf(place.node).exactString().value_or("") : "");
+}
+
 /// What a path is to the job. The first four are also functions of the helper module.
 enum class Purpose : std::uint8_t {
   Dataset,

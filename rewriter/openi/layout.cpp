@@ -40,8 +40,40 @@ bool namesResult(const Reach& written) {
          !isOneOf(namePart(written.path), {"", ".", ".."});
 }
 
+/// The folder of the working folder that the path lies in, or "".
+std::string topFolderOf(const std::string& path) {
+  const std::size_t slash = path.find('/');
+  const bool isKnown = slash != std::string::npos && slash < path.find(kHole);
+  return isKnown && liesIn(path, ".") ? path.substr(0, slash) : "";
+}
+
+/// True in a folder that the script makes and fills, within the tree that its checkpoints go to.
+bool liesAmongResults(const Layout& layout, const Reach& read) {
+  const std::string top = topFolderOf(read.path);
+  const auto some = [&](const auto& fits) { return std::ranges::any_of(layout.reaches, fits); };
+  const auto savesInTree = [&](const Reach& other) {
+    return savesWeights(other.use->access) && topFolderOf(other.path) == top;
+  };
+  const auto holdsIt = [&](const Reach& made) {
+    const auto fillsIt = [&](const Reach& other) {
+      return writes(other.use->access) && folderPart(other.path) == made.path;
+    };
+    return made.use->access == Access::Make && made.path != top && liesIn(made.path, top) &&
+           mayLieIn(read.path, made.path) && some(fillsIt);
+  };
+  const bool isVague = read.use->access == Access::List || read.path != knownPart(read.path);
+  return !top.empty() && isVague && some(savesInTree) && some(holdsIt);
+}
+
+/// The trace joins what several branches give, and so may look for a folder where a file is.
+bool goesThroughFile(const Layout& layout, const Reach& reach) {
+  const std::string known = knownPart(reach.path);
+  return known != reach.path && !isAbsolute(known) && isFile(layout.home / known);
+}
+
 /// True if the script reads here what `written` gave.
-bool readsBack(const JobLog& log, const Reach& read, const Reach& written) {
+bool readsBack(const Layout& layout, const Reach& read, const Reach& written) {
+  const JobLog& log = layout.log;
   const PathUse& use = *read.use;
   const Access how = written.use->access;
   const bool isLater = written.use->moment.time < use.moment.time;
@@ -65,21 +97,28 @@ bool readsBack(const JobLog& log, const Reach& read, const Reach& written) {
   if (read.path == "." || folderPart(written.path) != read.path) return false;
   if (savesWeights(how)) return use.access == Access::List || use.access == Access::Hub;
   // A folder that the script has filled, and from which it reads nothing else.
-  const bool holdsInputs = std::ranges::any_of(log.uses, [&](const PathUse& other) {
-    return reads(other.access) && other.moment.time < written.use->moment.time &&
-           std::ranges::any_of(
-               other.paths, [&](PathId id) { return liesIn(log.pathOf(id), read.path); });
+  const bool holdsInputs = std::ranges::any_of(layout.reaches, [&](const Reach& other) {
+    return reads(other.use->access) && other.use->moment.time < written.use->moment.time &&
+           liesIn(other.path, read.path);
   });
   return isLater && use.access == Access::List && !holdsInputs;
 }
 
+bool holdsOnlyConfigs(const fs::path& folder) {
+  std::error_code error;
+  const fs::directory_iterator entries(folder, error);
+  return entries != fs::directory_iterator() &&
+         std::all_of(begin(entries), end(entries), [](const fs::directory_entry& entry) {
+           return isIn("config-files", entry.path().filename().string());
+         });
+}
+
 bool comesWithCode(const Layout& layout, const Reach& reach) {
   if (layout.lacksDefault(reach)) return false;
+  if (reach.use->access == Access::List && layout.isInProject(reach.path))
+    return holdsOnlyConfigs(layout.home / reach.path);
   if (isIn("config-files", reach.path)) return !isAbsolute(reach.path);
-  std::error_code error;
-  const bool isSmall = layout.isInProject(reach.path) &&
-                       fs::file_size(layout.home / reach.path, error) < kLargestShippedFile;
-  return isSmall && reach.use->access == Access::Read &&
+  return layout.isSmallProjectFile(reach.path) && reach.use->access == Access::Read &&
          !hasSubstring(toLower(folderPart(reach.path)), "data") &&
          (reach.path.ends_with(".json") || reach.path.ends_with(".txt"));
 }
@@ -87,7 +126,7 @@ bool comesWithCode(const Layout& layout, const Reach& reach) {
 Purpose purposeOfRead(Layout& layout, const Reach& reach) {
   const PathUse& use = *reach.use;
   for (const Reach& other : layout.reaches) {
-    if (!writes(other.use->access) || !readsBack(layout.log, reach, other)) continue;
+    if (!writes(other.use->access) || !readsBack(layout, reach, other)) continue;
     const bool resumes = use.access == Access::Load && use.moment.time < other.use->moment.time &&
                          use.contents != Purpose::Dataset && !use.moment.isDeferred &&
                          !followsTraining(layout.log, use);
@@ -101,6 +140,7 @@ Purpose purposeOfRead(Layout& layout, const Reach& reach) {
     }
     return Purpose::Output;
   }
+  if (use.access != Access::Dataset && liesAmongResults(layout, reach)) return Purpose::Output;
   if (use.access == Access::Hub) {
     const std::string& spelt = layout.log.values[reach.value].text;
     const bool isFolder = spelt.starts_with('.') || isAbsolute(spelt) ||
@@ -117,7 +157,12 @@ Purpose purposeOfRead(Layout& layout, const Reach& reach) {
   // The working folder as a whole is an input only if a dataset's class says so.
   if (isOneOf(namePart(knownPart(reach.path)), {"", ".", ".."}) && use.access != Access::Dataset)
     return Purpose::None;
-  const bool holdsWeights = use.access == Access::Load || isIn("weights-files", reach.path);
+  const auto loadsSame = [&](const Reach& other) {
+    return other.path == reach.path && other.use->access == Access::Load &&
+           other.use->contents != Purpose::Dataset;
+  };
+  const bool holdsWeights =
+      isIn("weights-files", reach.path) || std::ranges::any_of(layout.reaches, loadsSame);
   return holdsWeights && use.contents != Purpose::Dataset ? Purpose::Weights : Purpose::Dataset;
 }
 
@@ -126,6 +171,7 @@ Purpose purposeOf(Layout& layout, const Reach& reach) {
   const Access access = reach.use->access;
   if (path.starts_with(kSupplied) || hasSubstring(path, "://")) return Purpose::Left;
   if (!hasKnownStart(path)) return Purpose::None;
+  if (liesInAny(path, layout.linked) || goesThroughFile(layout, reach)) return Purpose::Left;
   if (liesIn(path, "/cache/output")) return Purpose::Output;
   const bool isCached = liesIn(path, "/cache");
   const bool isMarker =
@@ -148,6 +194,26 @@ Purpose purposeOf(Layout& layout, const Reach& reach) {
 bool Layout::isInProject(const std::string& path) const {
   std::error_code error;
   return !isAbsolute(path) && fs::exists(home / path, error);
+}
+
+bool Layout::isSmallProjectFile(const std::string& path) const {
+  std::error_code error;
+  return isInProject(path) && fs::file_size(home / path, error) < kLargestShippedFile;
+}
+
+std::string Layout::linkableFolderOf(const Reach& reach) const {
+  if (!hasKnownStart(reach.path) || isAbsolute(reach.path) || lacksDefault(reach)) return {};
+  if (const Input* input = inputHolding(reach.path, Purpose::Dataset)) {
+    const bool mayComeWithCode =
+        isInProject(input->local) &&
+        liesIn(normalPath((home / input->local).generic_string()), project.generic_string());
+    return input->isFile || mayComeWithCode ? "" : input->local;
+  }
+  const std::string top = topFolderOf(reach.path);
+  const bool holdsInput =
+      std::ranges::any_of(inputs, [&](const Input& input) { return liesIn(input.local, top); }) ||
+      std::ranges::any_of(shipped, [&](const std::string& file) { return liesIn(file, top); });
+  return reach.purpose == Purpose::Output && !holdsInput ? top : "";
 }
 
 const PathValue& Layout::originOf(const Reach& reach) const {
@@ -193,14 +259,14 @@ bool Layout::opensStagedArchive(const Reach& reach) const {
          !isIn("weights-files", reach.path);
 }
 
-std::string Layout::pathOf(PathId value) const {
-  std::string path = log.pathOf(value);
-  if (originOf({.value = value}).sort != PathValue::Sort::Anchor) return path;
-  return normalPath(fs::path(path).lexically_relative(home).generic_string());
+std::string Layout::pathFrom(std::string_view text) const {
+  std::string path = normalPath(text);
+  if (!path.starts_with(kAnchored)) return path;
+  return normalPath(fs::path(unanchored(path)).lexically_relative(home).generic_string());
 }
 
 Layout layoutOf(const JobLog& log, const fs::path& entry, const fs::path& root) {
-  Layout layout{log, workingFolderOf(log, entry, root)};
+  Layout layout{log, root, workingFolderOf(log, entry, root)};
   for (const Transfer& transfer : log.transfers) {
     const bool copiesFile = isOneOf(transfer.function, {"copy", "obs_copy_file"});
     for (const PathId id : transfer.isUpload ? transfer.sources : transfer.targets) {
@@ -211,6 +277,9 @@ Layout layoutOf(const JobLog& log, const fs::path& entry, const fs::path& root) 
       if (transfer.isUpload && !copiesFile && !isOneOf(path, {".", "/cache"}))
         layout.uploaded.insert(path);
     }
+  }
+  if (const Place earlier = log.start ? log.start.argument("linked") : Place()) {
+    for (const Place item : earlier.children()) layout.linked.insert(literalAt(item));
   }
   for (const PathUse& use : log.uses) {
     for (const PathId id : use.paths) layout.reaches.push_back({&use, layout.pathOf(id), id});

@@ -28,15 +28,20 @@ struct Input {
 
 struct Layout {
   const JobLog& log;
+  fs::path project;
   fs::path home;  // The working folder.
   std::vector<Reach> reaches;
   std::vector<Input> inputs;
   std::set<std::string> staged;    // What the script itself fills from the store.
   std::set<std::string> uploaded;  // The folders that it sends there itself.
   std::set<std::string> shipped;   // Small files that it reads, and that come with the code.
+  std::set<std::string> linked;  // Folders that the job links to its own, so no path in them moves.
   std::map<Place, Message> manualSteps;
 
   [[nodiscard]] bool isInProject(const std::string& path) const;
+  [[nodiscard]] bool isSmallProjectFile(const std::string& path) const;
+  /// The folder around the path that the job could link to its own, or "".
+  [[nodiscard]] std::string linkableFolderOf(const Reach& reach) const;
   /// True for an option without a default, and for what is made from one.
   [[nodiscard]] bool lacksDefault(const Reach& reach) const;
   [[nodiscard]] const PathValue& originOf(const Reach& reach) const;
@@ -45,7 +50,8 @@ struct Layout {
   [[nodiscard]] std::string rootWithoutName(const Reach& reach) const;
   [[nodiscard]] bool opensStagedArchive(const Reach& reach) const;
   /// As the working folder sees it.
-  [[nodiscard]] std::string pathOf(PathId value) const;
+  [[nodiscard]] std::string pathFrom(std::string_view text) const;
+  [[nodiscard]] std::string pathOf(PathId value) const { return pathFrom(log.values[value].text); }
 };
 
 /// Gives a purpose to all that is read or written.

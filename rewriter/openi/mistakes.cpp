@@ -277,7 +277,8 @@ class MistakeFinder {
     if (every(use.paths, isLocal) && !mayBeSet &&
         !(layout_.lacksDefault(reach) && use.moment.isConditional()))
       add("job-local-path", origin.sort == PathValue::Sort::Path ? origin.place : use.argument,
-          shownPath(normalPath(origin.sort == PathValue::Sort::Path ? origin.text : reach.path)),
+          shownPath(
+              layout_.pathFrom(origin.sort == PathValue::Sort::Path ? origin.text : reach.path)),
           use.call);
   }
 

@@ -104,6 +104,8 @@ class Mover {
                (reach.purpose != Purpose::Output || writes(reach.use->access) ||
                 !log_.open.contains(argument))) {
       moves_.expressions[argument] = reach.purpose;
+    } else if (std::string folder = layout_.linkableFolderOf(reach); !folder.empty()) {
+      layout_.linked.insert(std::move(folder));
     } else {
       step(argument,
            say("This call is given paths of several kinds. Pass `{}` through `openi_job.{}` where "
@@ -127,6 +129,8 @@ class Mover {
                "`{0}` 需要联网下载，而任务可能无法访问外网。请把它上传为模型，并加上 `--pretrain "
                "名称={0}`。",
                path));
+    } else if (reach.use->access == Access::Unknown && layout_.isSmallProjectFile(reach.path)) {
+      layout_.shipped.insert(reach.path);
     } else if (reach.use->access == Access::Unknown && looksLikePath(value.text) &&
                !isIn("config-files", reach.path)) {
       step(reach.use->argument,
@@ -185,7 +189,17 @@ class Mover {
 }  // namespace
 
 Moves chooseMoves(Layout& layout, const std::vector<fs::path>& files) {
-  return Mover(layout, files).run();
+  // To move only some of a folder's paths would split it in two, so such a folder is linked.
+  const std::map<Place, Message> earlierSteps = layout.manualSteps;
+  while (true) {
+    const std::size_t links = layout.linked.size();
+    Moves moves = Mover(layout, files).run();
+    if (layout.linked.size() == links) return moves;
+    layout.manualSteps = earlierSteps;
+    for (Reach& reach : layout.reaches) {
+      if (liesInAny(reach.path, layout.linked)) reach.purpose = Purpose::Left;
+    }
+  }
 }
 
 }  // namespace att::openi

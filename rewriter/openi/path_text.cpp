@@ -33,6 +33,13 @@ std::string_view supplierOf(std::string_view path) {
   return {rest.begin(), std::ranges::find_if_not(rest, isWordByte)};
 }
 
+std::string_view unanchored(std::string_view path) {
+  if (!path.starts_with(kAnchored)) return path;
+  path.remove_prefix(kAnchored.size());
+  const bool hasDrive = path.size() > 2 && path[2] == ':';
+  return path.substr(hasDrive ? 1 : 0);
+}
+
 bool isAbsolute(std::string_view path) {
   const bool hasDrive = path.size() > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\');
   return path.starts_with('/') || path.starts_with('~') || hasDrive;
@@ -111,7 +118,7 @@ bool mayLieIn(std::string_view path, std::string_view folder) {
 bool mayBeSame(std::string_view a, std::string_view b) { return mayLieIn(a, b) && mayLieIn(b, a); }
 
 std::string shownPath(std::string_view path) {
-  std::string shown(path.substr(path.starts_with(kSupplied) ? 1 : 0));
+  std::string shown(unanchored(path.substr(path.starts_with(kSupplied) ? 1 : 0)));
   std::ranges::replace(shown, kHole, '*');
   return shown;
 }

@@ -16,6 +16,13 @@ inline std::string supplied(std::string_view name) { return kSupplied + std::str
 /// That name, or "".
 std::string_view supplierOf(std::string_view path);
 
+/// Starts a path that is made from `__file__`, and is followed by its absolute form on this
+/// machine.
+inline constexpr std::string_view kAnchored = "/\x03";
+
+/// As this machine has it.
+std::string_view unanchored(std::string_view path);
+
 inline bool isAddress(std::string_view path) {
   return path.starts_with("obs://") || path.starts_with("s3://");
 }

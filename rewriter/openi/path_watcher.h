@@ -56,6 +56,9 @@ class PathWatcher final : public distributed::Watcher {
   PathIds seeOperator(Place operation, const PathIds& carried);
   PathIds seeString(Place string);
   PathIds formatted(Place place, Place format, const std::vector<Place>& arguments);
+  /// As in `ROOT / "**" / name`, which looks among the project's files for one that it was told of.
+  [[nodiscard]] bool searchesProject(const std::vector<Place>& parts) const;
+  PathIds joined(Place place, const std::vector<Place>& parts);
   PathIds concatenated(Place place, const std::vector<Piece>& pieces, bool asFolders);
   void markAsText(Place operand);
   PathId make(PathValue value);

@@ -202,6 +202,7 @@ std::string startCall(const Layout& layout, Cloud cloud, Place entry) {
     arguments.emplace_back("keeps_archives=True");
   addMap("options", optionsToAdd(layout));
   addList("declared", declaredArguments(layout.log));
+  addList("linked", layout.linked);
   addList("folders", foldersToMake(layout));
   std::set<std::string> uploaded = layout.uploaded;
   std::erase_if(uploaded,

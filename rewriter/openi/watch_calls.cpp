@@ -24,6 +24,23 @@ std::string outsideBaseAround(Place place) {
   return model.resolver().outsideClassOf(model.definitionName(type.node));
 }
 
+/// What `api` makes of the last part of a path.
+std::string renamed(const std::string& path, Place call, std::string_view api) {
+  const auto textAt = [&](std::size_t position) {
+    const Place argument = call.argument("", position);
+    return argument ? call.model().valueOf(argument.node).exactString() : std::nullopt;
+  };
+  const std::string normal = normalPath(path);
+  const std::string_view first = textAt(0).value_or(std::string_view(&kHole, 1));
+  std::string stem = hasExtension(normal) ? normal.substr(0, normal.rfind('.')) : normal;
+  if (api == ".with_name") return joinedPath(folderPart(normal), first);
+  if (api == ".with_suffix") return stem.append(first);
+  if (api != ".replace" || !hasExtension(normal)) return stem;
+  const std::optional<std::string_view> second = textAt(1);
+  if (!textAt(0) || !second || first.empty()) return stem + kHole;
+  return joinedPath(folderPart(normal), replaceAll(namePart(normal), first, *second));
+}
+
 Access accessOfOpen(Place call, bool isMethod) {
   const Place mode = call.argument("mode", isMethod ? 0 : 1);
   const std::string_view text =
@@ -137,37 +154,22 @@ std::optional<PathIds> PathWatcher::seePathCall(Place call, const std::string& a
   if (isIn("passing", api)) return root(call, "", Sort::Handle);
   if (operands.empty()) return std::nullopt;
   const Place first = operands.front();
+  const auto isWorkingFolder = [&](PathId id) { return log_.pathOf(id) == "."; };
+  if (api == "os.path.relpath" && std::ranges::any_of(pathsAt(operands.back()), isWorkingFolder))
+    operands.resize(1);
   if (isIn("same-path", api) || (isIn("join", api) && operands.size() == 1)) {
     if (operands.size() > 1 && !api.starts_with('.')) return PathIds();
     PathIds values = derived(call, first, [](const std::string& path) { return path; });
     values.merge(at(first, Sort::Handle));
     return values;
   }
-  if (isIn("join", api)) {
-    // A later part that is absolute takes the place of all before it.
-    const auto startsAnew = [&](PathId id) {
-      return log_.values[id].text.starts_with(kSupplied) || isAbsolute(log_.values[id].text);
-    };
-    std::vector<Piece> pieces;
-    for (const Place operand : operands) {
-      const PathIds paths = pathsAt(operand);
-      if (!paths.empty() && std::ranges::all_of(paths, startsAnew)) pieces.clear();
-      pieces.push_back({operand});
-    }
-    return concatenated(call, pieces, true);
-  }
+  if (isIn("join", api)) return joined(call, operands);
   if (api == ".format") return formatted(call, first, {operands.begin() + 1, operands.end()});
   if (isOneOf(api, {"os.path.dirname", "os.path.split"}))
     return derived(call, first,
                    [](const std::string& path) { return folderPart(normalPath(path)); });
-  if (isOneOf(api, {"os.path.splitext", ".with_suffix", ".with_name", ".replace"})) {
-    return derived(call, first, [&](const std::string& path) {
-      std::string normal = normalPath(path);
-      if (!hasExtension(normal)) return normal;
-      if (api == ".with_name") return joinedPath(folderPart(normal), std::string{kHole});
-      return normal.substr(0, normal.rfind('.')) + (api.starts_with('.') ? std::string{kHole} : "");
-    });
-  }
+  if (isOneOf(api, {"os.path.splitext", ".with_suffix", ".with_name", ".replace"}))
+    return derived(call, first, [&](const std::string& path) { return renamed(path, call, api); });
   return std::nullopt;
 }
 

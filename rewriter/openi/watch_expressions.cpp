@@ -51,7 +51,7 @@ void PathWatcher::see(Place expression, distributed::Holding& holding, const Lev
   if (expression.is(NodeKind::BinOp) && expression.tree()[expression.node].op == Operator::Modulo)
     holding.things.clear();
   while (values.size() > kMostPaths) values.erase(std::prev(values.end()));
-  std::erase_if(holding.traces, [](Trace trace) { return trace.of == Trace::Of::Watched; });
+  holding.traces.eraseIf([](Trace trace) { return trace.of == Trace::Of::Watched; });
   for (const PathId id : values) holding.traces.insert({Trace::Of::Watched, id});
   const bool holdsPath = std::ranges::any_of(values, [&](PathId id) {
     return log_.values[id].sort == Sort::Path && hasKnownStart(log_.values[id].text);
@@ -110,7 +110,9 @@ PathIds PathWatcher::valuesOf(Place expression, const PathIds& carried) {
 }
 
 PathIds PathWatcher::seeName(Place name, PathIds carried) {
-  if (name.text() == "__file__") return root(name, name.file->path.generic_string(), Sort::Anchor);
+  if (name.text() == "__file__")
+    return root(name, normalPath(joinedPath(kAnchored, name.file->path.generic_string())),
+                Sort::Anchor);
   if (carried.empty()) return decoratedParameter(name);
   for (const PathId id : PathIds(carried)) {
     const Sort sort = log_.values[id].sort;
@@ -181,6 +183,12 @@ PathIds PathWatcher::seeSubscript(Place subscript, PathIds carried) {
   markAsText(index);
   const Value& key = index.model().valueOf(index.node);
   if (const auto name = key.exactString()) return seeMember(subscript, object, *name, carried);
+  // A key of a config that a loop or a caller spells out.
+  if (const PathIds keys = pathsAt(index); keys.size() == 1 && !at(object, Sort::Config).empty()) {
+    const PathValue& name = log_.values[*keys.begin()];
+    if (name.option.empty() && std::ranges::all_of(name.text, isWordByte))
+      return seeMember(subscript, object, std::string(name.text), carried);
+  }
   if (holdsContainer(object)) return carried;
   if (object.is(NodeKind::Attribute) && object.name() == "parents") {
     const std::size_t steps = parseNumber<std::size_t>(index.text()).value_or(kDeepestPath);
@@ -215,8 +223,9 @@ PathIds PathWatcher::seeOperator(Place operation, const PathIds& carried) {
   if (holdsContainer(left) || holdsContainer(right)) return carried;
   PathIds values = at(left, Sort::Loaded);
   const bool isText = !pathsAt(left).empty() || !pathsAt(right).empty();
-  if (isText && (op == Operator::Plus || op == Operator::Divide))
-    values.merge(concatenated(operation, {{left}, {right}}, op == Operator::Divide));
+  if (isText && op == Operator::Plus)
+    values.merge(concatenated(operation, {{left}, {right}}, false));
+  if (isText && op == Operator::Divide) values.merge(joined(operation, {left, right}));
   return values;
 }
 
@@ -254,6 +263,31 @@ PathIds PathWatcher::formatted(Place place, Place format, const std::vector<Plac
   return concatenated(place, pieces, false);
 }
 
+bool PathWatcher::searchesProject(const std::vector<Place>& parts) const {
+  const auto hasWildcard = [&](PathId id) { return hasSubstring(log_.values[id].text, "*"); };
+  const auto goesDeep = [&](PathId id) { return log_.values[id].text.ends_with("**"); };
+  const auto isAnchored = [&](PathId id) { return log_.values[id].text.starts_with(kAnchored); };
+  return !parts.back().is(NodeKind::String) &&
+         std::ranges::any_of(pathsAt(parts[parts.size() - 2]), goesDeep) &&
+         std::ranges::any_of(pathsAt(parts.front()), isAnchored) &&
+         !std::ranges::all_of(pathsAt(parts.back()), hasWildcard);
+}
+
+PathIds PathWatcher::joined(Place place, const std::vector<Place>& parts) {
+  if (searchesProject(parts)) return {};
+  // A later part that is absolute takes the place of all before it.
+  const auto startsAnew = [&](PathId id) {
+    return log_.values[id].text.starts_with(kSupplied) || isAbsolute(log_.values[id].text);
+  };
+  std::vector<Piece> pieces;
+  for (const Place part : parts) {
+    const PathIds paths = pathsAt(part);
+    if (!paths.empty() && std::ranges::all_of(paths, startsAnew)) pieces.clear();
+    pieces.push_back({part});
+  }
+  return concatenated(place, pieces, true);
+}
+
 PathIds PathWatcher::concatenated(Place place, const std::vector<Piece>& pieces, bool asFolders) {
   if (pieces.empty()) return root(place, "");
   const bool isProse = isMessage(place) || (pieces.size() > 1 && hasSubstring(pieces[0].text, " "));
@@ -265,6 +299,7 @@ PathIds PathWatcher::concatenated(Place place, const std::vector<Piece>& pieces,
     std::set<std::string> texts;
     for (const PathId id : pathsAt(piece.operand)) {
       const PathValue& value = log_.values[id];
+      if (asFolders && isAbsolute(value.text)) continue;
       const ScriptOption* option = lookup(log_.options, value.option);
       const bool isUnknown =
           (option != nullptr && option->fallback.empty()) || value.text.starts_with(kSupplied);

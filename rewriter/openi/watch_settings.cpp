@@ -6,10 +6,6 @@
 namespace att::openi {
 namespace {
 
-std::string literalAt(Place place) {
-  return std::string(place ? place.model().valueOf(place.node).exactString().value_or("") : "");
-}
-
 std::string destinationOf(std::string_view flag) {
   return replaceAll(flag.substr(std::min(flag.find_first_not_of('-'), flag.size())), "-", "_");
 }
@@ -119,7 +115,7 @@ std::optional<PathIds> PathWatcher::seeSettingsCall(Place call, const std::strin
 
 PathIds PathWatcher::configAt(Place place, const std::string& path) {
   for (const fs::path& folder : folders_) {
-    const fs::path file = folder / normalPath(path);
+    const fs::path file = folder / unanchored(normalPath(path));
     if (!isFile(file)) continue;
     const auto [entry, added] = configs_.try_emplace(file.generic_string());
     if (added) entry->second = readConfigValues(file, disk_);

@@ -1,9 +1,12 @@
 """Help, completion in real shells, and the progress bar on a terminal."""
 
+import fcntl
 import os
 import re
 import shlex
+import signal
 import subprocess
+import time
 
 import pexpect
 import pytest
@@ -87,3 +90,18 @@ def test_the_progress_bar_is_wiped_and_stays_out_of_reports(write, att_migrate):
     *frames, wiped = drawn.stderr.strip("\n").split("\n")
     assert re.match(r"Reading +\[#* *\] \d/5 files", frames[0])
     assert wiped == " " * max(map(len, frames))
+
+
+def test_the_progress_bar_appears_by_itself_on_a_long_run(write, environment, tmp_path):
+    write({"slow.py": "x.cuda()\n"})
+    handler = signal.signal(signal.SIGIO, signal.SIG_IGN)
+    # A lease keeps the program waiting for the file, however fast the machine is.
+    with (tmp_path / "slow.py").open() as leased:
+        fcntl.fcntl(leased, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+        program = pexpect.spawn("att-migrate analyze", cwd=tmp_path, env=environment)
+        while program.isalive() and fcntl.fcntl(leased, fcntl.F_GETLEASE) == fcntl.F_WRLCK:
+            time.sleep(0.01)
+        time.sleep(0.6)
+    signal.signal(signal.SIGIO, handler)
+    program.expect(r"Reading +\[#+\] 1/1 files")
+    program.expect("slow.py")

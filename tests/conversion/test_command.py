@@ -94,6 +94,38 @@ def test_what_is_left_is_marked_listed_and_fails_there(att_migrate, write, tmp_p
         module["Own"]()
 
 
+USES_OF_LIBRARIES = """\
+import os, timm
+import pytorch_lightning as pl
+from timm.models.layers import DropPath
+try:
+    from apex import amp
+except ImportError:
+    amp = None
+
+class Task(pl.LightningModule):
+    pass
+
+def backbone():
+    return timm.create_model("resnet18")
+
+def layer():
+    return DropPath(0.1)
+"""
+
+
+def test_a_library_built_on_torch_fails_where_it_is_used(att_migrate, write, tmp_path):
+    write({"a.py": USES_OF_LIBRARIES})
+    text, report = rewrite(att_migrate, tmp_path, status=[1])
+    assert text.count(b"TODO(mindspore)") == len(report["manual_steps"]) == 4
+    assert all("needs torch" in step["message"] for step in report["manual_steps"])
+    module = runpy.run_path(tmp_path / "out/a.py")
+    assert module["amp"] is None and module["os"]
+    for name, api in [("Task", "LightningModule"), ("backbone", "timm"), ("layer", "DropPath")]:
+        with pytest.raises(NotImplementedError, match=api):
+            module[name]()
+
+
 @pytest.mark.parametrize(
     ("rest", "cause"),
     [

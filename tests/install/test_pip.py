@@ -5,9 +5,11 @@ def test_pip_install_of_a_checkout_downloads_the_libraries(machine, assert_works
     checkout = tmp_path / "checkout"
     machine.run("git", "clone", machine.repository, checkout)
     programs = machine.virtual_environment(tmp_path / "venv")
-    machine.compile(programs / "pip", "install", ".", cwd=checkout)
+    machine.compile(programs / "pip", "install", "--no-compile", ".[tensorboard]", cwd=checkout)
 
     assert_works(programs.parent)
+    plugins = "from tensorboard import default; print(default.get_dynamic_plugins())"
+    assert "MigrationPlugin" in machine.run(programs / "python", "-c", plugins)
     unpacked = " ".join(path.name for path in checkout.glob("build/wheel/_deps/*.d"))
     for library in ("cli11", "fmt", "json", "tomlplusplus", "utf8proc", "yaml-cpp"):
         assert library in unpacked.lower()

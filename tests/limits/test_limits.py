@@ -42,6 +42,8 @@ def test_a_name_is_followed_through_any_number_of_calls(write, report):
         ("a.yaml", "cuda: " + "[" * 100_000, "deep"),
         ("a.json", '{"cuda": ' + "[" * 100_000, "invalid JSON"),
         ("a.toml", "cuda = " + "[" * 100_000, "depth"),
+        ("a.toml", "cuda." * 200_000 + "a = 1", "over 32 parts"),
+        ("a.toml", "[" + "'cuda' . " * 100_000 + "a]", "over 32 parts"),
     ],
     ids=lambda value: value[:20],
 )

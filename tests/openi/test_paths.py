@@ -22,6 +22,23 @@ work(R / "birds/train/a.txt", R.joinpath("out", "m.txt"))""",
     "own folder": """
 here = os.path.dirname(os.path.abspath(__file__))
 work(os.path.join(here, "birds", "train", "a.txt"), os.path.join(here, "out/m.txt"))""",
+    "defaults from the own folder": """
+R = Path(os.path.relpath(Path(__file__).resolve().parent, Path.cwd()))
+parser = argparse.ArgumentParser()
+parser.add_argument("--data", default=R / "birds")
+parser.add_argument("--out", default=os.path.join(os.path.dirname(__file__), "out"))
+args = parser.parse_args()
+work(f"{args.data}/train/a.txt", os.getenv("O", args.out) + "/m.txt")""",
+    "an absolute later part": """
+R = Path(__file__).resolve().parent
+work(R / "elsewhere" / (R / "birds/train/a.txt"), R / "out/m.txt")""",
+    "keys from a loop": """
+config = json.load(open("c.json"))
+for key in ("data",):
+    work(config[key]["dir"] + "/train/a.txt", "out/m.txt")""",
+    "another suffix": """
+work(Path("birds/train/a.jpg").with_suffix(".txt"), "out/m.pt".replace(".pt", ".txt"))
+assert open("out/m.txt").read()""",
     "dictionary": """
 config = {"in": "birds", "to": "out"}
 work(config["in"] + "/train/a.txt", config.get("to") + "/m.txt")""",
@@ -155,6 +172,37 @@ open("m.txt", "w").write(lab.read("a/b/start.bin") + lab.read("corpus/a.txt"))""
 def test_a_result_that_was_not_followed_is_still_kept(run_job):
     script = 'open(input.__name__ + ".txt", "w").write("kept")'
     assert run_job(script, datasets={}, leaves_steps=True) == {"input.txt": b"kept"}
+
+
+def test_folders_whose_paths_mingle_are_linked(run_job, boot_file):
+    script = """
+def size(folder, name):
+    return os.path.getsize(os.path.join(folder, name))
+data, out = "../birds", "runs/exp"
+assert data != out
+work(data + "/train/a.txt", out + "/m.txt")
+assert size(data, "train/a.txt") == size(out, "m.txt")"""
+    assert run_job(script, datasets={"Birds": BIRDS}) == {"runs/exp/m.txt": b"WREN"}
+    assert 'linked=["../birds", "runs"]' in boot_file.read_text()
+    assert boot_file.read_text().count("openi_job.") == 1
+
+
+def test_the_projects_own_files_are_no_datasets(write, make_job, boot_file):
+    script = """import lab, torch
+R = Path(__file__).parent
+def find(name):
+    return [f for d in ("models", "hyps") for f in glob.glob(str(R / d / "**" / name))][0]
+print(open(find("net.txt")).read(), os.listdir(R / "hyps"), lab.show("bus.jpg"))
+print(open("a.pt", "rb").read(2), torch.load("a.pt"), os.listdir("birds"))
+os.makedirs("runs/train"), os.makedirs("runs/val")
+print(glob.glob("runs/val/*/*.txt"))
+torch.save({}, "runs/train/m.pt"), open("runs/val/a.json", "w")
+"""
+    files = {"models/net.txt": "", "hyps/a.yaml": "", "bus.jpg": "", "train.py": HEAD + script}
+    write({f"laptop/{name}": text for name, text in files.items()})
+    form = [field["value"] for field in make_job("openi")["jobs"][0]["form"]]
+    assert 'datasets={"birds/": "birds"}, weights={"a.pt": "a.pt"}' in boot_file.read_text()
+    assert "`bus.jpg`" in form[-1]
 
 
 def test_a_script_that_unpacks_for_itself(run_job):

@@ -92,6 +92,14 @@ def test_paddles_own_profiler(probed, run, report):
     assert rows["leaky_relu"]["place"].endswith("{}:{}".format(*marked_line(folder, "activation")))
 
 
+def test_mindspores_own_profiler(probed, run, report):
+    folder = probed(FIXTURES / "frameworks" / "with_mindspore.py", "profile")
+    results = run(folder)
+    rows = report("compare", "profile", results, results)["tables"]["operators"]
+    calls = {row["name"]: row["npu_calls"] for row in rows}
+    assert calls["BiasAdd"] == 2 * calls["LayerNorm"] > 0
+
+
 def test_a_conversion_is_compared_with_its_original(att_migrate, run, server, report, tmp_path):
     (tmp_path / "torch").mkdir()
     shutil.copy(FIXTURES / "frameworks" / "with_torch.py", tmp_path / "torch" / "train.py")

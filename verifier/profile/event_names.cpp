@@ -3,7 +3,7 @@
 #include "verifier/input/frames.h"
 #include "verifier/profile/trace.h"
 
-// How PyTorch's, Ascend's and Paddle's profilers name what they record.
+// How PyTorch's, Ascend's, Paddle's and MindSpore's profilers name what they record.
 
 namespace att::verify {
 namespace {
@@ -65,6 +65,10 @@ EventName classifyEvent(std::string_view category, std::string_view name,
         lineOfTraceFrame(name.substr(name.starts_with(kProbeMark) ? kProbeMark.size() : 0));
     if (place.empty() || category == "gpu_user_annotation") return {};
     return {"", std::move(place), Activity::SourceLine};
+  }
+  if (category == kMindSporeOnHost) {
+    name.remove_prefix(name.rfind('/') + 1);  // As in "Default/BiasAdd-op1".
+    return {std::string(name.substr(0, name.rfind("-op"))), {}, Activity::Operator};
   }
   const Activity activity = activityOf(toLower(category), name, taskType);
   if (name.starts_with(kEngine)) name.remove_prefix(kEngine.size());

@@ -88,6 +88,9 @@ struct Trace {
 /// Throws Failure for a file that is cut short or is no trace.
 Trace readTrace(const fs::path& path);
 
+/// What MindSpore gives as the `type` of an operator that ran on the CPU. It serves as a category.
+inline constexpr std::string_view kMindSporeOnHost = "HostCpuOps";
+
 /// What an event is. `taskType` is an argument of Ascend's kernels.
 EventName classifyEvent(std::string_view category, std::string_view name,
                         std::string_view taskType);

@@ -137,6 +137,8 @@ class TraceReader {
       event_.isOnDevice = !json_.text().starts_with('-');
     } else if (key == "place") {
       event_.isOnDevice = !hasSubstring(json_.text(), "cpu");
+    } else if (key == "type") {
+      if (json_.text() == kMindSporeOnHost) event_.category = kMindSporeOnHost;
     } else if (key == "Call stack") {
       readStack(json_.text());
     } else {

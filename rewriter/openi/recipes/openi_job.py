@@ -497,16 +497,26 @@ def _match(job: SimpleNamespace, wanted: Paths, folder: str, optional: Sequence[
     return places
 
 
-def _link_datasets(job: SimpleNamespace) -> None:
+def _link(local: str, place: str) -> None:
+    if os.path.islink(local) and not os.path.exists(local):
+        with contextlib.suppress(OSError):
+            os.remove(local)
+    if os.path.isdir(place) and not os.path.lexists(local):
+        with contextlib.suppress(OSError):  # Another rank was faster, or it is read-only.
+            os.makedirs(os.path.dirname(local), exist_ok=True)
+            os.symlink(place, local)
+
+
+def _link_folders(job: SimpleNamespace, linked: Sequence[str]) -> None:
     """A list of samples may name them by the laptop's relative paths."""
+    wanted = [_absolute(path, job.home) for path in linked]
     for local, place in job.datasets.items():
-        if os.path.islink(local) and not os.path.exists(local):
-            with contextlib.suppress(OSError):
-                os.remove(local)
-        if os.path.isdir(place) and _within(local, job.home) and not os.path.lexists(local):
-            with contextlib.suppress(OSError):  # Another rank was faster, or it is read-only.
-                os.makedirs(os.path.dirname(local), exist_ok=True)
-                os.symlink(place, local)
+        if _within(local, job.home) or any(_within(local, folder) for folder in wanted):
+            _link(local, place)
+    for local in wanted:
+        if local not in job.datasets:
+            os.makedirs(_output(local, job), exist_ok=True)
+            _link(local, _output(local, job))
 
 
 # Several cards
@@ -825,6 +835,7 @@ def run(
     keeps_archives: bool = False,
     options: Optional[Paths] = None,
     declared: Sequence[str] = (),
+    linked: Sequence[str] = (),
     folders: Sequence[str] = (),
     also_upload: Sequence[str] = (),
     start_in: str = ".",
@@ -838,6 +849,7 @@ def run(
     keeps_archives: the script opens an archive itself, so it stays beside its unpacked folder.
     options: arguments to add unless the task form has them.
     declared: the platform's arguments that the script parses itself. The rest are removed.
+    linked: folders that the script uses under their own names. Each is a dataset, or gets results.
     folders: those that the script writes into without making them.
     also_upload: folders whose contents are results too.
     start_in: the working folder, from the script's own.
@@ -877,7 +889,7 @@ def run(
             _map_ranks(cards)
     except JobError as failure:
         sys.exit("openi_job: " + str(failure))
-    _link_datasets(job)
+    _link_folders(job, linked)
     job.started = time.time() - 0.02  # A file's clock is coarser.
     job.also_upload = [
         _absolute(

@@ -88,7 +88,7 @@ names:
   # Give the same place as their first argument, or as their object.
   same-path:
     [builtins.str, os.fspath, os.path.abspath, os.path.realpath, os.path.normpath, os.path.expanduser, os.path.expandvars,
-     hydra.utils.to_absolute_path, .resolve, .absolute, .expanduser, .as_posix, .strip, .rstrip]
+     os.path.relpath, hydra.utils.to_absolute_path, .resolve, .absolute, .expanduser, .as_posix, .strip, .rstrip]
   join: [os.path.join, posixpath.join, pathlib.Path, pathlib.Pure*Path, pathlib.PosixPath, .joinpath]
   # Give a file that no job needs to keep.
   passing: [tempfile.*, io.BytesIO, io.StringIO]
