@@ -9,6 +9,9 @@
 namespace att {
 namespace {
 
+// A whole check of fewer files takes little longer than a glance.
+constexpr std::size_t kFewestFilesForGlance = 48;
+
 /// Unwinds a check that an edit has made useless.
 struct Overtaken {};
 
@@ -38,6 +41,14 @@ bool isWorthChecking(const OpenFiles& open, const fs::path& path) {
 
 auto identityOf(const Settings& settings) {
   return std::tie(settings.config.file, settings.torch, settings.paddle, settings.mindspore);
+}
+
+bool looksAlike(const Finding& a, const Finding& b) {
+  const auto shown = [](const Finding& one) {
+    return std::tie(one.rule, one.path, one.range, one.severity, one.message, one.remedy,
+                    one.related);
+  };
+  return shown(a) == shown(b);
 }
 
 }  // namespace
@@ -78,22 +89,51 @@ bool Checker::update(const OpenFiles& open, const std::function<bool()>& isOvert
   for (const Batch& batch : sortIntoBatches(open)) {
     const auto* kept = lookup(earlier, batch.files.front());
     std::shared_ptr<const ProjectCheck> check = kept != nullptr ? *kept : nullptr;
-    if (!check || check->failure || check->request.paths != batch.files) {
-      const auto fresh = std::make_shared<ProjectCheck>();
+    if (check && check->request.paths != batch.files) check = nullptr;
+    if (!check || check->failure || check->isGlance) {
       try {
-        fresh->failure = failureOf([&] {
-          prepare(batch, *fresh);
-          run(*fresh, disk, isOvertaken);
-        });
+        const auto whole = makeCheck(batch, false, disk, isOvertaken);
+        judgeGlance(batch, *whole, std::exchange(check, whole), disk);
       } catch (const Overtaken&) {
         isComplete = false;
         continue;
       }
-      check = fresh;
     }
     for (const fs::path& path : batch.files) checks_[path] = check;
   }
   return isComplete;
+}
+
+bool Checker::glance(const OpenFiles& open) {
+  const auto isGlanceable = [&](const fs::path& path) { return glanceable_.contains(path); };
+  if (glanceable_.empty()) return false;
+  for (const Batch& batch : sortIntoBatches(open)) {
+    if (checks_.contains(batch.files.front())) continue;
+    if (!std::ranges::all_of(batch.files, isGlanceable)) return false;
+    const auto check = makeCheck(batch, true, open.disk(), [] { return false; });
+    for (const fs::path& path : batch.files) checks_[path] = check;
+  }
+  return true;
+}
+
+std::shared_ptr<const ProjectCheck> Checker::makeCheck(const Batch& batch, bool isGlance,
+                                                       const Disk& disk,
+                                                       const std::function<bool()>& isOvertaken) {
+  const auto check = std::make_shared<ProjectCheck>(ProjectCheck{.isGlance = isGlance});
+  check->failure = failureOf([&] {
+    prepare(batch, *check);
+    run(*check, disk, isOvertaken);
+  });
+  return check;
+}
+
+void Checker::judgeGlance(const Batch& batch, const ProjectCheck& whole,
+                          std::shared_ptr<const ProjectCheck> glance, const Disk& disk) {
+  for (const fs::path& path : batch.files) glanceable_.erase(path);
+  if (whole.analysis.filesRead.size() < kFewestFilesForGlance) return;
+  if (!glance || !glance->isGlance) glance = makeCheck(batch, true, disk, [] { return false; });
+  if (std::ranges::equal(glance->analysis.findings, whole.analysis.findings, looksAlike))
+    glanceable_.insert(batch.files.begin(), batch.files.end());
 }
 
 std::vector<Checker::Batch> Checker::sortIntoBatches(const OpenFiles& open) {
@@ -157,9 +197,14 @@ void Checker::prepare(const Batch& batch, ProjectCheck& check) {
   Settings& settings = check.request.settings = batch.settings;
   settings.unsaved = settings.neighbours = batch.files;
   settings.mendsSyntax = settings.listsApiUses = true;
+  if (check.isGlance) {
+    settings.followsImports = false;
+    settings.cache = glances_;
+  }
   if (batch.root.empty()) return;
 
   settings.importRoots = {batch.root};
+  if (check.isGlance) return;
   const ProjectLists::List& list = lists_.of(batch.root, batch.settings);
   if (list.isTooLarge()) {
     check.unreadRoot = batch.root;

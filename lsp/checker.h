@@ -24,6 +24,7 @@ struct ProjectCheck {
   std::optional<Message> failure;  // Why there is no analysis.
   fs::path unreadRoot;             // Of a project that is too large to read whole.
   std::set<fs::path> inputs;       // The files and folders that the result depends on.
+  bool isGlance = false;           // It read only the open files.
 
   [[nodiscard]] std::span<const Finding> findingsOf(const fs::path& path) const;
   [[nodiscard]] const FileError* errorOf(const fs::path& path) const;
@@ -41,6 +42,11 @@ class Checker {
   /// Returns false, with the checks incomplete, once `isOvertaken` says so. Any thread may ask it.
   /// Checks that failed are always tried again.
   bool update(const OpenFiles& open, const std::function<bool()>& isOvertaken);
+
+  /// Checks the open files without the rest of their projects, where that gave the same diagnostics
+  /// as the last whole check and saves much time. False if it would not do for some file.
+  /// `update` is still to follow.
+  bool glance(const OpenFiles& open);
 
   /// Null for a file that is excluded or of no known type.
   [[nodiscard]] const ProjectCheck* checkOf(const fs::path& path) const;
@@ -61,6 +67,10 @@ class Checker {
   std::vector<Batch> sortIntoBatches(const OpenFiles& open);
   [[nodiscard]] Settings settingsFor(const fs::path& path, const fs::path& root) const;
   void followSetUp(const fs::path& path, const fs::path& root, const Config& config);
+  std::shared_ptr<const ProjectCheck> makeCheck(const Batch& batch, bool isGlance, const Disk& disk,
+                                                const std::function<bool()>& isOvertaken);
+  void judgeGlance(const Batch& batch, const ProjectCheck& whole,
+                   std::shared_ptr<const ProjectCheck> glance, const Disk& disk);
   void prepare(const Batch& batch, ProjectCheck& check);
   void run(ProjectCheck& check, const Disk& disk, const std::function<bool()>& isOvertaken);
 
@@ -70,6 +80,8 @@ class Checker {
   ProjectLists lists_;
   std::set<fs::path> setUp_;  // Configs, packs and ignore files, and where new ones would be.
   std::map<fs::path, std::shared_ptr<const ProjectCheck>> checks_;  // By open file.
+  std::set<fs::path> glanceable_;                                   // Open files.
+  std::shared_ptr<Cache> glances_ = std::make_shared<Cache>();
 };
 
 }  // namespace att

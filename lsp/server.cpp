@@ -5,6 +5,7 @@
 #include "lsp/server.h"
 
 #include <thread>
+#include <utility>
 
 #include "analyzer/source/file_type.h"
 #include "analyzer/source/uri.h"
@@ -43,8 +44,7 @@ class Server {
 
   int run() {
     for (;;) {
-      const std::optional<Incoming> message =
-          inbox_.take(isStale_ ? std::chrono::milliseconds() : kPollInterval);
+      const std::optional<Incoming> message = inbox_.take(patience());
       if (message && message->kind == Incoming::Kind::Notification && message->method == "exit")
         return stage_ == Stage::ShutDown ? 0 : 1;
       try {
@@ -61,6 +61,15 @@ class Server {
 
  private:
   enum class Stage : std::uint8_t { New, Running, ShutDown };
+
+  enum class Glance : std::uint8_t { None, Due, Shown };
+
+  [[nodiscard]] std::chrono::milliseconds patience() const {
+    // A whole check cannot be broken off at every point, so it waits for a pause in the typing.
+    constexpr std::chrono::milliseconds kPause(250);
+    if (!isStale_) return kPollInterval;
+    return glance_ == Glance::Shown ? kPause : std::chrono::milliseconds();
+  }
 
   void refuse(const std::optional<Incoming>& message, RpcError code, std::string_view cause) {
     if (!message) isStale_ = false;  // Or it would fail again at once.
@@ -174,6 +183,7 @@ class Server {
     const std::optional<fs::path> path = open_.apply(method, params);
     if (!path) return;
     checker_.noteEdit(*path);
+    glance_ = method.ends_with("/didChange") ? Glance::Due : Glance::None;
     if (method.ends_with("/didSave")) {
       watch_.takeChanges([&](const fs::path& other) { return other == *path; });
       checker_.noteDiskChange(*path);
@@ -207,6 +217,10 @@ class Server {
 
   void useIdleTime() {
     if (stage_ != Stage::Running) return;
+    if (std::exchange(glance_, Glance::None) == Glance::Due && checker_.glance(open_)) {
+      glance_ = Glance::Shown;
+      return publisher_.publish(open_, checker_);
+    }
     // An editor watches only its workspace folders.
     noticeChangesOf(
         [&](const fs::path& path) { return !isWatched_ || client_.folderAround(path).empty(); });
@@ -216,6 +230,7 @@ class Server {
 
   void check(const std::function<bool()>& isOvertaken) {
     const fs::file_time_type start = fs::file_time_type::clock::now();
+    glance_ = Glance::None;
     isStale_ = !checker_.update(open_, isOvertaken);
     if (isStale_) return;
     watch_.follow(checker_.inputs(), start);
@@ -230,6 +245,7 @@ class Server {
   Publisher publisher_{client_};
   DiskWatch watch_;
   Stage stage_ = Stage::New;
+  Glance glance_ = Glance::None;
   bool isStale_ = false;
   bool isWatched_ = false;  // The editor has agreed to report changed files.
 };

@@ -16,6 +16,8 @@ struct Related {
   fs::path path;
   std::uint32_t line = 0;
   Message message;
+
+  bool operator==(const Related&) const = default;
 };
 
 /// An edit as reports give it.

@@ -199,6 +199,7 @@ SharedBytes Run::makeReading(File& file, std::string bytes) {
 
 void Run::followImports(std::size_t number) {
   File& file = files_[number];
+  if (!settings_.followsImports) file.modules.clear();
   for (const std::string& module : std::exchange(file.modules, {})) {
     const auto [entry, added] = modules_.try_emplace(module);
     if (const std::string path = added ? project_.finder().fileOf(module) : ""; !path.empty())

@@ -40,6 +40,7 @@ struct Settings {
   bool readWholeProject = false;       // Also the files that import the given ones.
   bool onlyChanged = false;  // The given files count only if a walk of the project finds them.
   std::vector<fs::path> neighbours;  // Read too. They spare `readWholeProject` its walk.
+  bool followsImports = true;
   bool mendsSyntax = false;
   bool listsExports = false;
   bool listsApiUses = false;

@@ -45,6 +45,17 @@ class Server:
         while self.receive().get("params", {}).get("version") != version:
             pass
 
+    def last_word_on(self, uri: str, version: int) -> float:
+        """When the diagnostics came that the whole check, which a hover waits for, left standing."""
+        self.wait_for(version)
+        came = time.perf_counter()
+        place = {"textDocument": {"uri": uri}, "position": {"line": 0, "character": 0}}
+        self.send(id="hover", method="textDocument/hover", params=place)
+        while (message := self.receive()).get("id") != "hover":
+            if message.get("params", {}).get("version") == version:
+                came = time.perf_counter()
+        return came
+
     def close(self) -> None:
         self.send(method="exit")
         self.process.communicate()
@@ -95,8 +106,7 @@ def latencies(binary: str, root: Path, file: Path) -> list[tuple[float, float]]:
                 "contentChanges": [{"range": {"start": place, "end": place}, "text": added}],
             },
         )
-        server.wait_for(version)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(server.last_word_on(file.as_uri(), version) - start)
     server.close()
     parse = bare_parse(text)
     return [(taken, taken / parse) for taken in seconds]

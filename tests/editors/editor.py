@@ -29,11 +29,12 @@ class Editor:
         self.folder = folder
         self.texts, self.versions, self.published = {}, {}, {}
         self.shown, self.logged, self.registered, self.faults = [], [], [], []
+        self.history = []
         self.loop = asyncio.new_event_loop()
         self.client = LanguageClient("test-editor", "1")
         self.client.report_server_error = lambda error, _: self.faults.append(error)
         for method, keep in {
-            "textDocument/publishDiagnostics": lambda sent: self.published.update({sent.uri: sent}),
+            "textDocument/publishDiagnostics": lambda sent: self.take_diagnostics(sent),
             "window/showMessage": lambda sent: self.shown.append(sent.message),
             "window/logMessage": lambda sent: self.logged.append(sent),
             "client/registerCapability": lambda sent: self.registered.extend(sent.registrations),
@@ -44,6 +45,10 @@ class Editor:
         self.capabilities = self.request("initialize", start).capabilities
         self.codec, self.unit = CODECS[self.capabilities.position_encoding]
         self.notify("initialized", {})
+
+    def take_diagnostics(self, sent):
+        self.published[sent.uri] = sent
+        self.history.append(sent)
 
     def run(self, awaitable):
         return self.loop.run_until_complete(asyncio.wait_for(awaitable, PATIENCE))

@@ -136,6 +136,27 @@ def test_a_workspace_folder_is_a_project_without_any_marker(editor, write, proje
     assert editor.found("settings.py") == UNTRACED
 
 
+def test_the_open_file_is_answered_first_and_then_corrected_by_its_project(editor, write):
+    placing = "def place(x, device):\n    return x.to(device)\n"
+    script = "import torch\nfrom placing import place\n\npass\n"
+    write({"placing.py": placing, "train.py": script} | {f"m{n}.py": "" for n in range(60)})
+    editor.open("train.py")
+    assert editor.found("train.py") == []
+
+    def answers_to(old, new, last):
+        editor.history.clear()
+        editor.replace("train.py", old, new)
+        expect(editor, "train.py", last)
+        return [[each.code for each in sent.diagnostics] for sent in editor.history]
+
+    assert answers_to("pass", 'place(torch.ones(1), "cuda")', IN_SETTINGS) == [
+        ["untraced-cuda-name"],
+        ["cuda-device-name"],
+    ]
+    # The file is now known to need its project.
+    assert answers_to("ones", "zeros", IN_SETTINGS) == [["cuda-device-name"]]
+
+
 def test_a_large_project_is_read_through_its_open_files(editor, write):
     write({"settings.py": SETTINGS, "train.py": USER} | {f"m{n}.py": "" for n in range(499)})
     editor.open("settings.py")
