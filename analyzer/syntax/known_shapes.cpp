@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "analyzer/syntax/shape_parts.h"
+
 namespace att::syntax {
 
 std::shared_ptr<KnownShapes> KnownShapes::current() {
@@ -29,10 +31,18 @@ std::vector<const Walk*> KnownShapes::find(const Mask& mask, std::size_t clauses
   return walks;
 }
 
-std::variant<const Walk*, std::size_t> KnownShapes::walkOf(std::string_view shape) {
+std::variant<const Walk*, std::size_t> KnownShapes::walkOf(std::string_view shape, std::size_t from,
+                                                           int depth) {
+  // Each level keeps a copy of all that lies within it.
+  constexpr int kDeepestPart = 4;
   if (const std::shared_lock reading(lock_); const Walk* known = lookup(walks_, shape))
     return known;
-  const auto parsed = parseShape(shape);
+  const auto walkOfPart = [&](std::string_view part, std::size_t start) {
+    const auto walk = walkOf(part, depth + 1 < kDeepestPart ? start : part.size(), depth + 1);
+    return walk.index() == 0 ? std::get<const Walk*>(walk) : nullptr;
+  };
+  std::optional<Walk> joined = walkFromParts(shape, from, walkOfPart);
+  const auto parsed = joined ? std::move(*joined) : parseShape(shape);
   if (const std::size_t* fitting = std::get_if<std::size_t>(&parsed)) return *fitting;
   const std::lock_guard writing(lock_);
   return &add(shape, std::get<Walk>(parsed));
@@ -40,8 +50,9 @@ std::variant<const Walk*, std::size_t> KnownShapes::walkOf(std::string_view shap
 
 const Walk& KnownShapes::add(std::string_view shape, const Walk& walk) {
   constexpr std::size_t kEntryBytes = 96;
-  bytes_ += kEntryBytes + shape.size() + walk.size() * sizeof(Step);
-  return walks_.try_emplace(std::string(shape), walk).first->second;
+  const auto [entry, added] = walks_.try_emplace(std::string(shape), walk);
+  if (added) bytes_ += kEntryBytes + shape.size() + walk.size() * sizeof(Step);
+  return entry->second;
 }
 
 }  // namespace att::syntax

@@ -23,9 +23,13 @@ class KnownShapes {
   [[nodiscard]] std::vector<const Walk*> find(const Mask& mask, std::size_t clauses) const;
 
   /// As parseShape.
-  std::variant<const Walk*, std::size_t> walkOf(std::string_view shape);
+  std::variant<const Walk*, std::size_t> walkOf(std::string_view shape) {
+    return walkOf(shape, 0, 0);
+  }
 
  private:
+  std::variant<const Walk*, std::size_t> walkOf(std::string_view shape, std::size_t from,
+                                                int depth);
   const Walk& add(std::string_view shape, const Walk& walk);
 
   mutable std::shared_mutex lock_;
