@@ -43,14 +43,6 @@ auto identityOf(const Settings& settings) {
   return std::tie(settings.config.file, settings.torch, settings.paddle, settings.mindspore);
 }
 
-bool looksAlike(const Finding& a, const Finding& b) {
-  const auto shown = [](const Finding& one) {
-    return std::tie(one.rule, one.path, one.range, one.severity, one.message, one.remedy,
-                    one.related);
-  };
-  return shown(a) == shown(b);
-}
-
 }  // namespace
 
 std::span<const Finding> ProjectCheck::findingsOf(const fs::path& path) const {
@@ -80,23 +72,32 @@ void Checker::forgetAll() {
   lists_.clear();
   rules_.clear();
   setUp_.clear();
+  corrections_.clear();
 }
 
 bool Checker::update(const OpenFiles& open, const std::function<bool()>& isOvertaken) {
   const auto earlier = std::exchange(checks_, {});
   const Disk disk = open.disk();
+  const std::vector<Batch> batches = sortIntoBatches(open);
+  std::erase_if(corrections_, [&](const auto& entry) {
+    return std::ranges::find(batches, entry.first, &Batch::files) == batches.end();
+  });
   bool isComplete = true;
-  for (const Batch& batch : sortIntoBatches(open)) {
+  for (const Batch& batch : batches) {
     const auto* kept = lookup(earlier, batch.files.front());
     std::shared_ptr<const ProjectCheck> check = kept != nullptr ? *kept : nullptr;
-    if (check && check->request.paths != batch.files) check = nullptr;
-    if (!check || check->failure || check->isGlance) {
+    if (!check || check->failure || check->isGlance || check->request.paths != batch.files) {
       try {
-        const auto whole = makeCheck(batch, false, disk, isOvertaken);
-        judgeGlance(batch, *whole, std::exchange(check, whole), disk);
+        check = makeCheck(batch, false, disk, isOvertaken);
       } catch (const Overtaken&) {
         isComplete = false;
         continue;
+      }
+      corrections_.erase(batch.files);
+      if (check->analysis.filesRead.size() >= kFewestFilesForGlance) {
+        corrections_.try_emplace(batch.files, open, batch.files,
+                                 makeCheck(batch, true, disk, {})->analysis.findings,
+                                 check->analysis.findings);
       }
     }
     for (const fs::path& path : batch.files) checks_[path] = check;
@@ -105,35 +106,27 @@ bool Checker::update(const OpenFiles& open, const std::function<bool()>& isOvert
 }
 
 bool Checker::glance(const OpenFiles& open) {
-  const auto isGlanceable = [&](const fs::path& path) { return glanceable_.contains(path); };
-  if (glanceable_.empty()) return false;
+  if (corrections_.empty()) return false;
   for (const Batch& batch : sortIntoBatches(open)) {
     if (checks_.contains(batch.files.front())) continue;
-    if (!std::ranges::all_of(batch.files, isGlanceable)) return false;
-    const auto check = makeCheck(batch, true, open.disk(), [] { return false; });
+    const Corrections* corrections = lookup(corrections_, batch.files);
+    if (corrections == nullptr) return false;
+    const std::shared_ptr<ProjectCheck> check = makeCheck(batch, true, open.disk(), {});
+    corrections->applyTo(check->analysis.findings, open);
     for (const fs::path& path : batch.files) checks_[path] = check;
   }
   return true;
 }
 
-std::shared_ptr<const ProjectCheck> Checker::makeCheck(const Batch& batch, bool isGlance,
-                                                       const Disk& disk,
-                                                       const std::function<bool()>& isOvertaken) {
-  const auto check = std::make_shared<ProjectCheck>(ProjectCheck{.isGlance = isGlance});
+std::shared_ptr<ProjectCheck> Checker::makeCheck(const Batch& batch, bool isGlance,
+                                                 const Disk& disk,
+                                                 const std::function<bool()>& isOvertaken) {
+  auto check = std::make_shared<ProjectCheck>(ProjectCheck{.isGlance = isGlance});
   check->failure = failureOf([&] {
     prepare(batch, *check);
     run(*check, disk, isOvertaken);
   });
   return check;
-}
-
-void Checker::judgeGlance(const Batch& batch, const ProjectCheck& whole,
-                          std::shared_ptr<const ProjectCheck> glance, const Disk& disk) {
-  for (const fs::path& path : batch.files) glanceable_.erase(path);
-  if (whole.analysis.filesRead.size() < kFewestFilesForGlance) return;
-  if (!glance || !glance->isGlance) glance = makeCheck(batch, true, disk, [] { return false; });
-  if (std::ranges::equal(glance->analysis.findings, whole.analysis.findings, looksAlike))
-    glanceable_.insert(batch.files.begin(), batch.files.end());
 }
 
 std::vector<Checker::Batch> Checker::sortIntoBatches(const OpenFiles& open) {
@@ -235,7 +228,7 @@ void Checker::run(ProjectCheck& check, const Disk& disk, const std::function<boo
   };
   const Projects projects(request, disk, &rules_);
   check.rules = rules_.at(check.config.file);
-  mayStop = true;
+  mayStop = !check.isGlance;
   Analysis& analysis = check.analysis = projects.analyze(disk);
 
   for (const std::vector<Finding>* findings : {&analysis.findings, &analysis.elsewhere}) {

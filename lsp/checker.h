@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "driver/projects.h"
+#include "lsp/corrections.h"
 #include "lsp/open_files.h"
 #include "lsp/project_files.h"
 
@@ -43,9 +44,8 @@ class Checker {
   /// Checks that failed are always tried again.
   bool update(const OpenFiles& open, const std::function<bool()>& isOvertaken);
 
-  /// Checks the open files without the rest of their projects, where that gave the same diagnostics
-  /// as the last whole check and saves much time. False if it would not do for some file.
-  /// `update` is still to follow.
+  /// Checks the open files without the rest of their projects, and corrects that as the last whole
+  /// check did. False unless that saves much time for each. `update` is still to follow.
   bool glance(const OpenFiles& open);
 
   /// Null for a file that is excluded or of no known type.
@@ -67,10 +67,8 @@ class Checker {
   std::vector<Batch> sortIntoBatches(const OpenFiles& open);
   [[nodiscard]] Settings settingsFor(const fs::path& path, const fs::path& root) const;
   void followSetUp(const fs::path& path, const fs::path& root, const Config& config);
-  std::shared_ptr<const ProjectCheck> makeCheck(const Batch& batch, bool isGlance, const Disk& disk,
-                                                const std::function<bool()>& isOvertaken);
-  void judgeGlance(const Batch& batch, const ProjectCheck& whole,
-                   std::shared_ptr<const ProjectCheck> glance, const Disk& disk);
+  std::shared_ptr<ProjectCheck> makeCheck(const Batch& batch, bool isGlance, const Disk& disk,
+                                          const std::function<bool()>& isOvertaken);
   void prepare(const Batch& batch, ProjectCheck& check);
   void run(ProjectCheck& check, const Disk& disk, const std::function<bool()>& isOvertaken);
 
@@ -80,7 +78,7 @@ class Checker {
   ProjectLists lists_;
   std::set<fs::path> setUp_;  // Configs, packs and ignore files, and where new ones would be.
   std::map<fs::path, std::shared_ptr<const ProjectCheck>> checks_;  // By open file.
-  std::set<fs::path> glanceable_;                                   // Open files.
+  std::map<std::vector<fs::path>, Corrections> corrections_;        // By the files of a batch.
   std::shared_ptr<Cache> glances_ = std::make_shared<Cache>();
 };
 

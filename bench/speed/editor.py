@@ -46,7 +46,7 @@ class Server:
             pass
 
     def last_word_on(self, uri: str, version: int) -> float:
-        """When the diagnostics came that the whole check, which a hover waits for, left standing."""
+        """When the diagnostics came that the whole check left standing. A hover waits for that."""
         self.wait_for(version)
         came = time.perf_counter()
         place = {"textDocument": {"uri": uri}, "position": {"line": 0, "character": 0}}

@@ -147,14 +147,17 @@ def test_the_open_file_is_answered_first_and_then_corrected_by_its_project(edito
         editor.history.clear()
         editor.replace("train.py", old, new)
         expect(editor, "train.py", last)
+        editor.diagnostics("train.py")
         return [[each.code for each in sent.diagnostics] for sent in editor.history]
 
     assert answers_to("pass", 'place(torch.ones(1), "cuda")', IN_SETTINGS) == [
         ["untraced-cuda-name"],
         ["cuda-device-name"],
     ]
-    # The file is now known to need its project.
-    assert answers_to("ones", "zeros", IN_SETTINGS) == [["cuda-device-name"]]
+    # What the project says of a line moves with it, and goes with it.
+    assert answers_to("place(", "x = 1\nplace(", IN_SETTINGS) == [["cuda-device-name"]]
+    assert answers_to("x = 1\n", "", IN_SETTINGS) == [["cuda-device-name"]]
+    assert answers_to('"cuda"', '"npu"', []) == [[]]
 
 
 def test_a_large_project_is_read_through_its_open_files(editor, write):
