@@ -152,16 +152,9 @@ std::string diffWithoutKeys(const Options& options, const fs::path& path,
 void printPreview(const Options& options, const RewritePlan& plan) {
   const Presentation presentation = presentationFor(options, stdout);
   std::map<fs::path, FileChange> files = plan.files;
-  if (const Distribution* distribution = plan.withLauncher())
-    files[distribution->launcher] = {readIfPresent(distribution->launcher),
-                                     distribution->launcherText};
-  for (const CloudJob& job : plan.jobs) {
-    if (!job.helper.empty()) files[job.helper] = {"", std::string(jobHelperText())};
-  }
-  if (const std::optional<Instrumentation>& probes = plan.instrumentation) {
-    for (const auto& [path, text] : probes->probeFiles(probes->entry.parent_path())) {
-      if (readIfPresent(path) != text) files[path] = {readIfPresent(path), text};
-    }
+  for (NewFile& file : newFilesOf(plan)) {
+    if (std::string before = readIfPresent(file.path); before != file.text)
+      files[file.path] = {std::move(before), std::move(file.text)};
   }
   for (const auto& [path, change] : files) {
     if (options.diff) {

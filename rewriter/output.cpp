@@ -30,42 +30,10 @@ std::error_code makeLink(const fs::path& target, const fs::path& to, const fs::p
   return error;
 }
 
-/// The launcher and the probe. `folder` takes the place of the entry's own.
-void stageNewFiles(const RewritePlan& plan, const fs::path& folder,
+void stageNewFiles(const RewritePlan& plan, const fs::path& from, const fs::path& to,
                    std::deque<StagedFile>& staged) {
-  constexpr fs::perms kProgram =
-      fs::perms::all & ~(fs::perms::group_write | fs::perms::others_write);
-  if (const Distribution* distribution = plan.withLauncher())
-    staged.emplace_back(folder / distribution->launcher.filename(), distribution->launcherText,
-                        kProgram);
-  if (!plan.instrumentation) return;
-  for (const auto& [path, text] : plan.instrumentation->probeFiles(folder))
-    staged.emplace_back(path, text);
-}
-
-/// `to` takes the place of the folder `from`. Both are empty for a rewrite in place.
-void stageJobHelpers(const RewritePlan& plan, const fs::path& from, const fs::path& to,
-                     std::deque<StagedFile>& staged) {
-  std::set<fs::path> seen;
-  for (const CloudJob& job : plan.jobs) {
-    const fs::path own = job.entry.parent_path() / "openi_job.py";
-    const fs::path path = from.empty() ? own : to / own.lexically_relative(from);
-    if (!seen.insert(path).second || !lacksJobHelper(path)) continue;
-    staged.emplace_back(path, isFile(own) ? readIfPresent(own) : std::string(jobHelperText()));
-  }
-}
-
-/// A file of that name is the user's, or an earlier copy that they may have edited, so it stays.
-void stageCheckpointScript(const RewritePlan& plan, const fs::path& folder,
-                           std::deque<StagedFile>& staged) {
-  const fs::path path = folder / plan.checkpointScript.filename();
-  if (!plan.checkpointScript.empty() && !fs::exists(fs::symlink_status(path)))
-    staged.emplace_back(path, checkpointScript());
-}
-
-fs::path entryFolder(const RewritePlan& plan) {
-  if (plan.instrumentation) return plan.instrumentation->entry.parent_path();
-  return plan.distribution ? plan.distribution->entry.parent_path() : fs::path();
+  for (const auto& [path, text, mode] : newFilesOf(plan, from, to))
+    staged.emplace_back(path, text, mode);
 }
 
 class ProjectCopier {
@@ -87,11 +55,9 @@ class ProjectCopier {
     removeLeftovers(output_.parent_path(), fs::file_type::directory);
     fs::create_directories(staging_);
     copyFolder(input_, staging_);
-    std::deque<StagedFile> launcher;
-    stageNewFiles(plan_, staging_ / entryFolder(plan_).lexically_relative(input_), launcher);
-    stageJobHelpers(plan_, input_, staging_, launcher);
-    stageCheckpointScript(plan_, staging_, launcher);
-    for (StagedFile& file : launcher) file.commit();
+    std::deque<StagedFile> added;
+    stageNewFiles(plan_, input_, staging_, added);
+    for (StagedFile& file : added) file.commit();
     moveInto(staging_, output_);
     std::ranges::sort(result_.linked);
     return std::move(result_);
@@ -190,6 +156,37 @@ class ProjectCopier {
 
 }  // namespace
 
+std::vector<NewFile> newFilesOf(const RewritePlan& plan, const fs::path& from, const fs::path& to) {
+  constexpr fs::perms kProgram =
+      fs::perms::all & ~(fs::perms::group_write | fs::perms::others_write);
+  const auto moved = [&](const fs::path& path) {
+    return from.empty() ? path : to / path.lexically_relative(from);
+  };
+  std::vector<NewFile> files;
+  if (const Distribution* distribution = plan.withLauncher()) {
+    files.push_back({moved(distribution->entry).replace_filename(distribution->launcher.filename()),
+                     distribution->launcherText, kProgram});
+  }
+  if (const std::optional<Instrumentation>& probes = plan.instrumentation) {
+    for (const auto& [path, text] : probes->probeFiles(moved(probes->entry).parent_path()))
+      files.push_back({path, std::string(text)});
+  }
+  std::set<fs::path> helpers;
+  for (const CloudJob& job : plan.jobs) {
+    const fs::path own = job.entry.parent_path() / "openi_job.py";
+    if (helpers.insert(own).second && lacksJobHelper(moved(own)))
+      files.push_back(
+          {moved(own), isFile(own) ? readIfPresent(own) : std::string(jobHelperText())});
+  }
+  if (const fs::path& script = plan.checkpointScript; !script.empty()) {
+    // A file of that name is the user's, or an earlier copy that they may have edited, so it stays.
+    const fs::path path = from.empty() ? script : to / script.filename();
+    if (!fs::exists(fs::symlink_status(path)))
+      files.push_back({path, std::string(checkpointScript())});
+  }
+  return files;
+}
+
 void checkOutput(const fs::path& input, const fs::path& output, bool force) {
   const std::string shown = displayPath(output);
   if (isInside(fs::weakly_canonical(input), fs::weakly_canonical(output))) {
@@ -210,8 +207,8 @@ void checkOutput(const fs::path& input, const fs::path& output, bool force) {
 void checkLauncher(const RewritePlan& plan, const fs::path& folder) {
   const Distribution* distribution = plan.withLauncher();
   if (distribution == nullptr) return;
-  const fs::path path =
-      (folder.empty() ? entryFolder(plan) : folder) / distribution->launcher.filename();
+  const fs::path path = (folder.empty() ? distribution->entry.parent_path() : folder) /
+                        distribution->launcher.filename();
   if (fs::exists(fs::symlink_status(path)) && readIfPresent(path) != distribution->launcherText) {
     throw Failure(say("{}: the launcher would replace this file; rename it, or add --force",
                       "{}：启动脚本会覆盖这个文件；请先改名，或加上 --force", displayPath(path)));
@@ -228,9 +225,7 @@ void writeInPlace(const RewritePlan& plan) {
   for (const fs::path& folder : folders) removeLeftovers(folder, fs::file_type::regular);
   std::deque<StagedFile> staged;
   for (const auto& [path, change] : plan.files) staged.emplace_back(path, change.after);
-  stageNewFiles(plan, entryFolder(plan), staged);
-  stageJobHelpers(plan, {}, {}, staged);
-  stageCheckpointScript(plan, plan.checkpointScript.parent_path(), staged);
+  stageNewFiles(plan, {}, {}, staged);
   for (const auto& [path, change] : plan.files) {
     if (readIfPresent(path) == change.before) continue;
     throw Failure(
@@ -245,9 +240,7 @@ void writeSingleFile(const RewritePlan& plan, const fs::path& input, const fs::p
   std::deque<StagedFile> staged;
   staged.emplace_back(output, change != nullptr ? change->after : readIfPresent(input),
                       fs::status(input).permissions());
-  stageNewFiles(plan, output.parent_path(), staged);
-  stageJobHelpers(plan, input.parent_path(), output.parent_path(), staged);
-  stageCheckpointScript(plan, output.parent_path(), staged);
+  stageNewFiles(plan, input.parent_path(), output.parent_path(), staged);
   for (StagedFile& file : staged) file.commit();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "rewriter/plan.h"
@@ -7,6 +9,17 @@
 // Writing a plan. Every function throws Failure and leaves the user's files as they were.
 
 namespace att {
+
+struct NewFile {
+  fs::path path;
+  std::string text;
+  std::optional<fs::perms> mode;
+};
+
+/// The launcher, probe, job helper and checkpoint script that the plan adds. In a copy, the folder
+/// `to` takes the place of `from`.
+std::vector<NewFile> newFilesOf(const RewritePlan& plan, const fs::path& from = {},
+                                const fs::path& to = {});
 
 /// Refuses an output that is, or holds, the input; and without `force`, one that exists.
 void checkOutput(const fs::path& input, const fs::path& output, bool force);

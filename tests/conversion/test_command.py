@@ -166,6 +166,8 @@ def test_files_as_people_save_them(att_migrate, write, tmp_path, encoding, newli
 
 def test_a_second_run_changes_nothing_and_the_users_script_stays(att_migrate, write, tmp_path):
     write({"p/a.py": MODEL, "q/a.py": MODEL, "q/convert_checkpoint.py": "mine = 1\n"})
+    listed = att_migrate("rewrite", "p", "--check", "--to", "mindspore").stdout
+    assert listed.split() == ["p/a.py", "p/convert_checkpoint.py"]
     for folder in "pq":
         att_migrate("rewrite", folder, "--in-place", "--to", "mindspore")
     assert "def read_checkpoint" in (tmp_path / "p/convert_checkpoint.py").read_text()
