@@ -1,6 +1,9 @@
 #include "analyzer/base/access_keys.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <set>
 
 #include "analyzer/base/strings.h"
@@ -76,10 +79,27 @@ std::string_view valueAfter(std::string_view text, std::size_t at) {
 
 template <typename Visit>
 void forEachWord(std::string_view text, Visit visit) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::size_t start = at;
-    while (at < text.size() && (isWordByte(text[at]) || text[at] == '-')) ++at;
-    if (at > start) visit(text.substr(start, at - start), at);
+  static const std::array<std::uint8_t, 256> kInWord = [] {
+    std::array<std::uint8_t, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte)
+      table[byte] = isWordByte(static_cast<char>(byte)) || byte == '-' ? 1 : 0;
+    return table;
+  }();
+  // Where words start and end is gathered without a branch, which could not be predicted.
+  constexpr std::size_t kBlock = 64;
+  std::size_t start = 0;
+  std::uint64_t isInWord = 0;
+  for (std::size_t first = 0; first <= text.size(); first += kBlock) {
+    const std::string_view block = text.substr(first, kBlock);
+    std::uint64_t inWord = 0;
+    for (std::size_t at = block.size(); at-- > 0;)
+      inWord = 2 * inWord + kInWord[static_cast<unsigned char>(block[at])];
+    for (std::uint64_t edges = inWord ^ (inWord << 1 | isInWord); edges != 0; edges &= edges - 1) {
+      const std::size_t at = first + static_cast<std::size_t>(std::countr_zero(edges));
+      if (isInWord != 0) visit(text.substr(start, at - start), at);
+      start = at;
+      isInWord ^= 1;
+    }
   }
 }
 

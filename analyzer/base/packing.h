@@ -28,16 +28,17 @@ class Packer {
   static constexpr bool kReads = false;
 
   void number(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value);
+    char* const start = room(10);
+    char* end = start;
+    for (; value >= 0x80; value >>= 7) *end++ = static_cast<char>(value | 0x80);
+    *end++ = static_cast<char>(value);
+    size_ += static_cast<std::size_t>(end - start);
   }
   /// For a hash, which has no leading zeros to save.
-  void word(std::uint64_t value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof(value));
-  }
+  void word(std::uint64_t value) { append({reinterpret_cast<const char*>(&value), sizeof(value)}); }
   void text(std::string_view value) {
     number(value.size());
-    bytes_ += value;
+    append(value);
   }
   /// Leaves out the start that `value` shares with `base`.
   void textLike(std::string_view value, std::string_view base) {
@@ -49,12 +50,23 @@ class Packer {
     text(value.substr(shared));
   }
 
-  [[nodiscard]] std::string_view bytes() const { return bytes_; }
-  void reserve(std::size_t size) { bytes_.reserve(size); }
-  void clear() { bytes_.clear(); }
+  [[nodiscard]] std::string_view bytes() const { return {buffer_.data(), size_}; }
+  void reserve(std::size_t size) { buffer_.resize(std::max(size, buffer_.size())); }
+  void clear() { size_ = 0; }
 
  private:
-  std::string bytes_;
+  char* room(std::size_t size) {
+    if (buffer_.size() - size_ < size) [[unlikely]]
+      buffer_.resize(size_ + size_ / 2 + size + 64);
+    return buffer_.data() + size_;
+  }
+  void append(std::string_view bytes) {
+    std::ranges::copy(bytes, room(bytes.size()));
+    size_ += bytes.size();
+  }
+
+  std::string buffer_;  // Longer than what is packed, since growing it for each byte is slow.
+  std::size_t size_ = 0;
 };
 
 class Unpacker {
@@ -64,12 +76,10 @@ class Unpacker {
   explicit Unpacker(std::string_view bytes) : rest_(bytes) {}
 
   std::uint64_t number() {
-    std::uint64_t value = 0;
-    for (int shift = 0;; shift += 7) {
-      const auto byte = static_cast<unsigned char>(take(1).front());
-      value |= std::uint64_t{byte & 0x7FU} << (shift & 63);
-      if (byte < 0x80) return value;
-    }
+    if (rest_.empty() || (rest_.front() & 0x80) != 0) return longNumber();
+    const auto value = static_cast<unsigned char>(rest_.front());
+    rest_.remove_prefix(1);
+    return value;
   }
   std::uint64_t word() {
     std::uint64_t value = 0;
@@ -93,6 +103,14 @@ class Unpacker {
   [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
+  std::uint64_t longNumber() {
+    std::uint64_t value = 0;
+    for (int shift = 0;; shift += 7) {
+      const auto byte = static_cast<unsigned char>(take(1).front());
+      value |= std::uint64_t{byte & 0x7FU} << (shift & 63);
+      if (byte < 0x80) return value;
+    }
+  }
   std::string_view take(std::uint64_t size) {
     if (size > rest_.size()) throw std::out_of_range("packed data ends early");
     const std::string_view taken = rest_.substr(0, size);

@@ -24,6 +24,20 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::size_t findInCode(std::string_view code, std::string_view part, std::size_t from) {
+  if (part.empty()) return code.find(part, from);
+  // `find` stops at each byte that equals the first. This stops only at the rarest.
+  constexpr std::string_view kCommonestFirst = " etsrnoai_l\npdcuf.m,()h\"gy=b:vxwk";
+  const auto anchor = static_cast<std::size_t>(
+      std::ranges::max_element(part, {}, [&](char c) { return kCommonestFirst.find(c); }) -
+      part.begin());
+  for (std::size_t at = code.find(part[anchor], from + anchor); at != std::string_view::npos;
+       at = code.find(part[anchor], at + 1)) {
+    if (code.substr(at - anchor).starts_with(part)) return at - anchor;
+  }
+  return std::string_view::npos;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (;;) {

@@ -47,8 +47,13 @@ inline bool isOneOf(std::string_view text, std::initializer_list<std::string_vie
   return contains(choices, text);
 }
 
+/// As `find`, and several times quicker in a whole file of code.
+std::size_t findInCode(std::string_view code, std::string_view part, std::size_t from = 0);
+
 inline bool hasSubstring(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  constexpr std::size_t kShortText = 256;
+  return (text.size() > kShortText ? findInCode(text, part) : text.find(part)) !=
+         std::string_view::npos;
 }
 
 inline bool isDigit(char c) { return c >= '0' && c <= '9'; }

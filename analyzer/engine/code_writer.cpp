@@ -71,7 +71,7 @@ std::optional<ByteRange> CodeWriter::argumentsAfter(std::size_t skipped) const {
 std::optional<Piece> CodeWriter::variable(std::string_view name) {
   const Tree& tree = file_.tree;
   if (name == "it") return keep(subject());
-  if (name == "name") return site_.name;
+  if (name == "name") return std::string(site_.name);
   if (name == "callee") return keep(site_.call == kNoNode ? kNoNode : site_.call + 1);
   if (isOneOf(name, {"counterpart", "counterpart_rest", "member"})) {
     std::string counterpart =
@@ -80,8 +80,8 @@ std::optional<Piece> CodeWriter::variable(std::string_view name) {
     if (name == "counterpart") return counterpart;
     if (name == "counterpart_rest") return counterpart.substr(firstComponent(counterpart).size());
     // What follows torch.cuda, if torch.npu spells it the same.
-    const std::string rest =
-        site_.name.substr(std::min(site_.name.size(), std::string_view("torch.cuda").size()));
+    const std::string rest(
+        site_.name.substr(std::min(site_.name.size(), std::string_view("torch.cuda").size())));
     return counterpart == "torch.npu" + rest ? std::optional<Piece>(rest) : std::nullopt;
   }
   if (name == "receiver") {

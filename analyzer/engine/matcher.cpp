@@ -79,6 +79,12 @@ class FileMatcher {
         .second;
   }
 
+  void keep(const Site& site) {
+    Site& kept = sites_.emplace_back(site);
+    for (std::string_view* word : {&kept.key, &kept.name, &kept.api})
+      *word = siteWords_.emplace_back(*word);
+  }
+
   void visit(const Site& site) {
     const std::size_t siteNumber = sites_.size();
     const Rule* decided = nullptr;
@@ -91,7 +97,7 @@ class FileMatcher {
       if (!pending) continue;
       if (pending->empty() && !pattern->dependsOnOtherCode()) decided = &rule;
       if (rule.role != Rule::Role::Fact) {
-        if (sites_.size() == siteNumber) sites_.push_back(site);
+        if (sites_.size() == siteNumber) keep(site);
         found_.push_back({pattern, siteNumber, std::move(*pending)});
       } else if (!pattern->allow) {
         places_[rule.id].push_back(site.node);
@@ -114,7 +120,7 @@ class FileMatcher {
     const ByteRange range = at != kNoNode ? tree_.range(at) : site.range;
     if (!pattern.allow) {
       Subject& subject =
-          candidate.subject.emplace(Subject::of(site.name, range.in(source_.text())));
+          candidate.subject.emplace(Subject::of(std::string(site.name), range.in(source_.text())));
       for (std::string* text : {&subject.name, &subject.text})
         *text = withoutKeys(std::move(*text), source_.accessKeys());
     }
@@ -221,6 +227,7 @@ class FileMatcher {
   MentionPlaces places_;
   std::vector<std::pair<std::string_view, bool>> frameworks_;  // Whether each is another's.
   std::deque<Site> sites_;
+  std::deque<std::string> siteWords_;
   std::vector<Match> found_;  // Still to be tested against what the file mentions.
 };
 

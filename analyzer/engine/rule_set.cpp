@@ -111,9 +111,11 @@ bool isNamed(const Rule& rule, std::string_view name) {
 }
 
 std::optional<Message> RuleSet::objectionTo(std::string_view name) const {
+  if (contains(kCategories, name) ||
+      std::ranges::any_of(rules_, [&](const Rule& rule) { return isNamed(rule, name); }))
+    return std::nullopt;
   std::vector<std::string_view> known(kCategories.begin(), kCategories.end());
   for (const Rule& rule : rules_) known.insert(known.end(), {rule.id, rule.pack});
-  if (contains(known, name)) return std::nullopt;
   return say("no rule, category or pack is called `{}`; the nearest is `{}`",
              "没有名为 `{}` 的规则、类别或规则包；最接近的是 `{}`", name, nearest(name, known));
 }

@@ -49,7 +49,7 @@ class SiteFinder {
         if (file_.guards.isOffNpu(node)) continue;
         current_ = node;
         mention(check.name);
-        offer({SiteKind::Check, std::string(check.name), node, tree_.range(node)});
+        offer({SiteKind::Check, check.name, node, tree_.range(node)});
       }
     }
   }
@@ -110,7 +110,7 @@ class SiteFinder {
     if (value.kind != Kind::External || value.name.starts_with("builtins.") ||
         !spellsReference(node))
       return;
-    const std::string name = model_.knowledge().canonical(value.name);
+    const std::string& name = model_.usualName(value);
     mention(name);
     Site site{SiteKind::Name, name, node, tree_.range(node), name, name, node, callOf(tree_, node)};
     if (const auto access = model_.memberAccess(node); access && value.bound) {
@@ -131,7 +131,7 @@ class SiteFinder {
 
   void visitAbsent(NodeId node, ByteRange range, std::string_view name) const {
     if (ApiTables::builtIn().isAbsent(name))
-      offer({SiteKind::Support, "absent", node, range, std::string(name), std::string(name)});
+      offer({SiteKind::Support, "absent", node, range, name, name});
   }
 
   /// Narrows a whole reference to the part that the table of CUDA names has a row for.
@@ -146,7 +146,7 @@ class SiteFinder {
          access = model_.memberAccess(site.node)) {
       if (row->isModule || tables.cudaPrefix(model_.valueOf(access->receiver).name) != row) break;
       site.node = site.reference = access->receiver;
-      site.name = site.api = model_.knowledge().canonical(model_.valueOf(site.node).name);
+      site.name = site.api = model_.usualName(model_.valueOf(site.node));
       site.call = kNoNode;
     }
     mention(kCudaMention);
@@ -187,7 +187,7 @@ class SiteFinder {
   void visitMember(NodeId node) {
     const std::optional<MemberAccess> access = model_.memberAccess(node);
     if (!access) return;
-    const std::string dotted = "." + std::string(access->name);
+    const std::string& dotted = dotted_.erase(1).append(access->name);
     if (access->name != kCudaMention && !wants(SiteKind::Member, access->name) &&
         !file_.run.index.asksAbout(dotted))
       return;
@@ -199,11 +199,11 @@ class SiteFinder {
     }
     const Value& value = model_.valueOf(node);
     offer({.kind = SiteKind::Member,
-           .key = std::string(access->name),
+           .key = access->name,
            .node = node,
            .range = access->nameRange,
-           .name = std::string(access->name),
-           .api = value.kind == Kind::External ? model_.knowledge().canonical(value.name) : "",
+           .name = access->name,
+           .api = value.kind == Kind::External ? model_.usualName(value) : std::string_view(),
            .call = callOf(tree_, node),
            .receiver = access->receiver,
            .receiverKind = *kind});
@@ -214,8 +214,8 @@ class SiteFinder {
     const Value& called = model_.valueOf(callee);
     const bool isObject = (called.kind == Kind::Module || called.kind == Kind::Instance) &&
                           !called.inProject() && !called.name.empty();
-    const std::string name = isObject ? model_.knowledge().canonical(called.name) + ".__call__"
-                                      : model_.calleeName(call);
+    const std::string ofObject = isObject ? model_.usualName(called) + ".__call__" : "";
+    const std::string& name = isObject ? ofObject : model_.calleeName(call);
     Site site{SiteKind::Call, name, call, tree_.range(callee), name, name, callee, call};
     if (isObject) site.receiver = callee;
     const std::optional<MemberAccess> access = model_.memberAccess(callee);
@@ -225,9 +225,8 @@ class SiteFinder {
     }
     if (!name.empty()) offer(site);
     if (!name.starts_with("builtins.")) visitSupport(site);
-    if (isObject) site.api.clear();
-    if (called.kind != Kind::Function && called.kind != Kind::Class)
-      visitArguments(std::move(site));
+    if (isObject) site.api = {};
+    if (called.kind != Kind::Function && called.kind != Kind::Class) visitArguments(site);
     if (std::string option = file_.flow.optionName(call); !option.empty()) {
       offer({.kind = SiteKind::Option,
              .key = option,
@@ -236,13 +235,14 @@ class SiteFinder {
                                       ? callee
                                       : positionalArgument(tree_, call, 0)),
              .name = option,
-             .api = std::string(tree_.name(callee)),
+             .api = tree_.name(callee),
              .call = call});
     }
   }
 
   void visitSupport(const Site& call) {
-    std::string name = call.name;
+    std::string_view name = call.name;
+    std::string ofTensor;
     if (name.empty()) {
       if (call.receiver == kNoNode) return;
       // A name such as `to_sparse` is a tensor's unless the project has a method of its own so
@@ -250,7 +250,7 @@ class SiteFinder {
       const std::string_view method = tree_.name(call.reference);
       const bool distinctive = method.starts_with("to_sparse") || method == "to_mkldnn";
       if (!distinctive || !model_.resolver().project().methodsNamed(method).empty()) return;
-      name = "torch.Tensor." + std::string(method);
+      name = ofTensor.append("torch.Tensor.").append(method);
     }
     const Value& input = model_.valueOf(inputOf(tree_, call));
     for (const std::string_view verdict :
@@ -285,7 +285,7 @@ class SiteFinder {
       site.inputArguments = 1;
     }
     site.call = isCall ? node : kNoNode;
-    site.api = isCall ? model_.calleeName(node) : "";
+    if (isCall) site.api = model_.calleeName(node);
     if (!site.api.empty()) site.name = site.api;
     const Value& receiver = model_.valueOf(site.receiver);
     site.receiverKind =
@@ -301,10 +301,10 @@ class SiteFinder {
       range.end = std::min(range.end,
                            rangeWithin(file_.source.text(), file_.source.lineAt(range.begin)).end);
       offer({.kind = SiteKind::Syntax,
-             .key = std::string(construct.name),
+             .key = construct.name,
              .node = node,
              .range = range,
-             .name = std::string(construct.name),
+             .name = construct.name,
              .receiver = construct.receiver,
              .value = construct.value,
              .receiverKind = model_.valueOf(construct.receiver).kind});
@@ -312,7 +312,7 @@ class SiteFinder {
   }
 
   void visitDefinition(NodeId function) {
-    const std::string name(tree_.name(function));
+    const std::string_view name = tree_.name(function);
     if (!wants(SiteKind::Define, name)) return;
     const NodeId owner = model_.scopes().classOfMethod(function);
     offer({SiteKind::Define, name, function, tree_.range(tree_.child(function, Role::Name)), name,
@@ -360,8 +360,8 @@ class SiteFinder {
       // One finding for a statement, unless the rule is about one of its names.
       if (isFrom && prefix != name && tree_.child(statement, Role::Item) != alias) continue;
       visitAbsent(alias, tree_.range(isFrom && prefix != name ? statement : alias), prefix);
-      offer({SiteKind::Import, std::string(prefix), alias, tree_.range(isFrom ? statement : alias),
-             std::string(prefix), name});
+      offer(
+          {SiteKind::Import, prefix, alias, tree_.range(isFrom ? statement : alias), prefix, name});
     }
     const Value& imported = model_.valueOf(alias);
     const CudaName* row = ApiTables::builtIn().cudaName(imported.name);
@@ -369,7 +369,7 @@ class SiteFinder {
     // After `try: from a import x / except: from b import x`, no use says which it is.
     const auto isAmbiguous = [&](NodeId use) { return model_.valueOf(use).kind != Kind::External; };
     if (std::ranges::any_of(file_.speller.usesOf(alias), isAmbiguous)) {
-      offer({SiteKind::CudaName, std::string(row->group), alias, tree_.range(alias), imported.name,
+      offer({SiteKind::CudaName, row->group, alias, tree_.range(alias), imported.name,
              imported.name, alias});
     }
   }
@@ -404,13 +404,13 @@ class SiteFinder {
     const bool sole = soleStringText(tree_, string) != kNoNode;
     if (sole && text.size() < kLongestLiteralKey && wants(SiteKind::Literal, text) &&
         !isShownOnly(string)) {
-      offer({SiteKind::Literal, std::string(text), string, tree_.range(string), std::string(text)});
+      offer({SiteKind::Literal, text, string, tree_.range(string), text});
     }
     // A variable's name alone, or at the start of a shell command.
     const std::string_view command = text.starts_with("export ") ? text.substr(7) : text;
     const std::string_view lead = command.substr(0, kLongestLiteralKey);
     if (!isVariableName(lead.substr(0, lead.find('=')))) return;
-    const std::string variable(lead.substr(0, lead.find('=')));
+    const std::string_view variable = lead.substr(0, lead.find('='));
     const bool isCommand = variable.size() < command.size();
     if ((!isCommand && !sole) || isShownOnly(string)) return;
     mention(variable);
@@ -434,7 +434,7 @@ class SiteFinder {
 
   /// `os.environ.update(NAME="1")` and `dict(os.environ, NAME="1")`.
   void visitEnvironmentKeyword(NodeId keyword) {
-    const std::string name(tree_.name(keyword));
+    const std::string_view name = tree_.name(keyword);
     const NodeId call = tree_.parent(keyword);
     if (!isVariableName(name) || !tree_.is(call, NodeKind::Call)) return;
     if (model_.calleeName(call) != "builtins.dict" && tree_.name(call + 1) != "update") return;
@@ -453,6 +453,7 @@ class SiteFinder {
   const std::function<void(const Site&)>& visit_;
   MentionPlaces& mentions_;
   NodeId current_ = 0;
+  std::string dotted_ = ".";  // Reused for the name of each member.
 };
 
 }  // namespace

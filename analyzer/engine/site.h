@@ -13,14 +13,14 @@
 
 namespace att {
 
-/// A place in a file that patterns can start from.
+/// A place in a file that patterns can start from. Its words last only while it is visited.
 struct Site {
   SiteKind kind;
-  std::string key;             // What the index is asked for.
+  std::string_view key;        // What the index is asked for.
   NodeId node;                 // What `$it` means and `used` asks about.
   ByteRange range;             // What a finding points at.
-  std::string name;            // `{name}`: the API, member or variable.
-  std::string api;             // What `of` asks about.
+  std::string_view name;       // `{name}`: the API, member or variable.
+  std::string_view api;        // What `of` asks about.
   NodeId reference = kNoNode;  // What `rename` renames.
   NodeId call = kNoNode;
   NodeId receiver = kNoNode;

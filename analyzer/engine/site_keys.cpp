@@ -103,7 +103,7 @@ std::vector<std::string_view> supportVerdicts() {
   return verdicts;
 }
 
-std::vector<std::string_view> verdictsOn(const std::string& api, const Value& input,
+std::vector<std::string_view> verdictsOn(std::string_view api, const Value& input,
                                          const Target& target, const Knowledge& knowledge) {
   const ApiTables& tables = ApiTables::builtIn();
   const bool computes = actsAsTensor(input) && input.text &&

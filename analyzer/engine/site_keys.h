@@ -47,7 +47,7 @@ std::vector<Construct> constructsAt(const Tree& tree, NodeId node);
 std::vector<std::string_view> supportVerdicts();
 
 /// What the tables say of a call of `api` on `input`.
-std::vector<std::string_view> verdictsOn(const std::string& api, const Value& input,
+std::vector<std::string_view> verdictsOn(std::string_view api, const Value& input,
                                          const Target& target, const Knowledge& knowledge);
 
 }  // namespace att

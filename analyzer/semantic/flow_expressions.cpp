@@ -85,7 +85,7 @@ bool isSettingRead(const Model& model, NodeId node) {
                        owner.name.starts_with("omegaconf.") || isHydraConfig(model, root);
     if (isBag || isDialectSetting(model, node)) key = tree.name(node);
   }
-  return namesSetting(key) && callOf(tree, node) == kNoNode;
+  return !key.empty() && namesSetting(key) && callOf(tree, node) == kNoNode;
 }
 
 FlowBuilder::Sources FlowBuilder::sourcesOf(NodeId expression) {

@@ -24,8 +24,8 @@ bool mentionsNpuAtAll(const Model& model) {
   const std::string_view source = model.tree().source();
   const auto occurs = [&](const std::string& word) {
     // "input" holds "npu", and is in nearly every file.
-    for (std::size_t at = source.find(word); at != std::string_view::npos;
-         at = source.find(word, at + 1)) {
+    for (std::size_t at = findInCode(source, word); at != std::string_view::npos;
+         at = findInCode(source, word, at + 1)) {
       if (!source.substr(at + word.size()).starts_with('t')) return true;
     }
     return hasSubstring(source, toUpper(word)) ||

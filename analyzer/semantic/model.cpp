@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "analyzer/semantic/string_folding.h"
@@ -18,6 +19,12 @@ const Value kUnknownValue;
 
 bool isSequenceDisplay(const Tree& tree, NodeId node) {
   return tree.is(node, NodeKind::Tuple) || tree.is(node, NodeKind::List);
+}
+
+/// Different for each address, in the low bits too.
+std::uint64_t mixed(const Value* address) {
+  return std::rotl(std::uint64_t{reinterpret_cast<std::uintptr_t>(address)} * 0x9E3779B97F4A7C15,
+                   32);
 }
 
 Value numberValue(std::string_view spelling) {
@@ -366,8 +373,8 @@ Value Model::evaluateCall(NodeId call) const {
   if (isWithin(callee.name, "builtins.str")) {
     if (Value folded = foldCall(*this, call); folded.kind == Kind::String) return folded;
   }
-  const Result* result = knowledge().resultOf(knowledge().canonical(callee.name));
-  if (result == nullptr) return resolver_.call(callee);
+  const Result* result = knowledge().resultOf(usualName(callee));
+  if (result == nullptr) return Value::of(Kind::Instance, callee.name);
   if (result->sameAs == Result::From::FirstArgument) return first;
   const bool isMethod = callee.bound && tree_.is(calleeNode, NodeKind::Attribute);
   const Value& receiver = valueOf(isMethod ? tree_.child(calleeNode, Role::Value) : kNoNode);
@@ -377,12 +384,16 @@ Value Model::evaluateCall(NodeId call) const {
   return value;
 }
 
+const std::string& Model::usualName(const Value& kept) const {
+  const auto [usual, added] = usualNames_.insert(mixed(&kept), &kept.name);
+  if (added && knowledge().hasSynonym(kept.name))
+    usual = &*synonyms_.insert(knowledge().canonical(kept.name)).first;
+  return *usual;
+}
+
 const std::string& Model::calleeName(NodeId call) const {
   const Value& callee = valueOf(tree_.child(call, Role::Callee));
-  if (callee.kind != Kind::External) return kUnknownValue.name;
-  if (!knowledge().hasSynonym(callee.name)) return callee.name;
-  std::string usual = knowledge().canonical(callee.name);
-  return *usualNames_.insert(std::move(usual)).first;
+  return callee.kind == Kind::External ? usualName(callee) : kUnknownValue.name;
 }
 
 Argument Model::argument(NodeId call, std::string_view parameter) const {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analyzer/base/hashed_map.h"
 #include "analyzer/semantic/arguments.h"
 #include "analyzer/semantic/resolver.h"
 #include "analyzer/semantic/scopes.h"
@@ -45,6 +46,8 @@ class Model {
   /// The instance that a type annotation promises.
   [[nodiscard]] Value annotated(NodeId annotation) const;
 
+  /// The canonical form of the name of a value that `valueOf(NodeId)` gave.
+  [[nodiscard]] const std::string& usualName(const Value& kept) const;
   /// The canonical name of the outside API that a call calls, or "".
   [[nodiscard]] const std::string& calleeName(NodeId call) const;
   /// Finds an argument by keyword, or by its place in the callee's known signature.
@@ -81,9 +84,10 @@ class Model {
   const Scopes& scopes_;
   const Resolver& resolver_;
   ModuleName name_;
-  mutable std::vector<const Value*> slots_;         // By node; null until it is asked for.
-  mutable std::vector<std::vector<Value>> values_;  // No block grows, so no value moves.
-  mutable StringSet usualNames_;
+  mutable std::vector<const Value*> slots_;           // By node; null until it is asked for.
+  mutable std::vector<std::vector<Value>> values_;    // No block grows, so no value moves.
+  mutable HashedMap<const std::string*> usualNames_;  // By the address of the value.
+  mutable StringSet synonyms_;
   mutable std::optional<ViewMap<std::vector<NodeId>>> callsByName_;
   mutable std::vector<std::string> definitionNames_;  // By scope.
   mutable ViewMap<NodeId> definitions_;

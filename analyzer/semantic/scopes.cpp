@@ -58,6 +58,7 @@ Scopes::Scopes(const Tree& tree) : tree_(tree) {
 }
 
 void Scopes::assignScopes() {
+  scopes_.reserve(tree_.size() / 64);
   scopes_.push_back({ScopeKind::Module, 0, kModuleScope});
   scopeOf_.assign(tree_.size(), kModuleScope);
   loopOf_.assign(tree_.size(), kNoNode);

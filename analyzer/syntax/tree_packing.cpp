@@ -10,6 +10,7 @@ constexpr unsigned kHasDetails = 0x40;
 
 std::string Tree::packed() const {
   Packer packer;
+  packer.reserve(6 * nodes_.size());
   pack(packer, comments_, parenthesized_, nodes_.size());
   std::uint32_t begin = 0;
   for (NodeId id = 0; id < size(); ++id) {

@@ -193,8 +193,7 @@ SharedBytes Run::makeReading(File& file, std::string bytes) {
   Packer packer;
   pack(packer, reader.packQuestions(file.name.module), file.error, packages, modules.size());
   for (const std::string_view module : modules) packer.textLike(module, file.name.module);
-  return SharedBytes(
-      fmt::format("{}{}", packer.bytes(), packSummary(definitions, file.name.module)));
+  return SharedBytes(concatenated({packer.bytes(), packSummary(definitions, file.name.module)}));
 }
 
 void Run::followImports(std::size_t number) {
