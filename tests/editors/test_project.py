@@ -157,7 +157,7 @@ def test_the_open_file_is_answered_first_and_then_corrected_by_its_project(edito
     # What the project says of a line moves with it, and goes with it.
     assert answers_to("place(", "x = 1\nplace(", IN_SETTINGS) == [["cuda-device-name"]]
     assert answers_to("x = 1\n", "", IN_SETTINGS) == [["cuda-device-name"]]
-    assert answers_to('"cuda"', '"npu"', []) == [[]]
+    assert answers_to('"cuda"', '"cpu"', []) == [[]]
 
 
 def test_a_large_project_is_read_through_its_open_files(editor, write):
