@@ -12,7 +12,7 @@ import numpy
 
 from public_programs import verdict
 from public_programs.recipes import RECIPES, Recipe
-from public_programs.training import CUDA_HOST, NPU_HOST, train
+from public_programs.training import train
 
 COLUMNS = [
     "Program",
@@ -66,8 +66,8 @@ def measure(recipe: Recipe, options: argparse.Namespace, work: Path) -> list[str
     report = json.loads(report_file.read_text(encoding="utf-8"))
     severities = [step["severity"] for step in report["manual_steps"]]
 
-    before = train(recipe, original, CUDA_HOST, work / "reference")
-    after = train(recipe, migrated, NPU_HOST, work / "npu")
+    before = train(recipe, original, "gpu", work / "reference")
+    after = train(recipe, migrated, "npu", work / "npu")
     difference, failure = verdict.largest_difference(before, after), verdict.failure(before, after)
     return [
         *row,

@@ -21,6 +21,7 @@ class Recipe:
     """Forced on every DataLoader, for a program with no option for it."""
     stop_after: int | None = None
     """Losses after which to stop a program that has no option for its length."""
+    framework: str = "torch"
 
     @property
     def name(self) -> str:

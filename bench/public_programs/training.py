@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,14 +15,16 @@ from public_programs.recipes import Recipe
 
 HERE = Path(__file__).resolve().parent
 TESTS = HERE.parents[1] / "tests"
-CUDA_HOST = TESTS / "executed" / "cuda_host"
-NPU_HOST = TESTS / "standin"
-TIME_LIMIT_SECONDS = 300
+BUILD = HERE.parents[1] / "build"
+TORCH_HOSTS = {"gpu": [TESTS / "executed" / "cuda_host"], "npu": [TESTS / "standin"], "cpu": []}
+TIME_LIMIT_SECONDS = 200
 ENVIRONMENT = {
+    "GLOO_SOCKET_IFNAME": "lo",
     "HF_HUB_OFFLINE": "1",
     "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "Agg",
     "OMP_NUM_THREADS": "1",
+    "POD_IP": "127.0.0.1",
     # tensorboard_logger's generated code is too old for the compiled protobuf.
     "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION": "python",
     "PYTHONHASHSEED": "0",
@@ -41,39 +44,80 @@ class Training:
     loss_devices: set[str]
     operators: Counter[str]
     """The stand-in's counters, summed over the processes."""
+    ranks: int
 
 
-def train(recipe: Recipe, project: Path, host: Path, records: Path) -> Training:
+def python_for(recipe: Recipe) -> Path:
+    if recipe.framework == "torch":
+        return Path(sys.executable)
+    return BUILD / "bench-frameworks" / "bin" / "python"
+
+
+def paddle_plugin() -> Path:
+    """The folder of the tests' plug-in, which gives Paddle two cards named npu."""
+    folder = BUILD / "bench-frameworks" / "plugin"
+    if not (folder / "npu.so").exists():
+        folder.mkdir(exist_ok=True)
+        (headers,) = folder.parent.glob("lib/python*/site-packages/paddle/include")
+        source = TESTS / "devices" / "npu_plugin" / "runtime.cpp"
+        flags = ["-std=c++20", "-shared", "-fPIC", f"-isystem{headers}"]
+        subprocess.run(["g++", *flags, source, "-o", folder / "npu.so"], check=True)
+    return folder
+
+
+def train(
+    recipe: Recipe,
+    project: Path,
+    host: str,
+    records: Path,
+    start: Sequence[str | Path] = (),
+    folder: Path | None = None,
+    **variables: str,
+) -> Training:
+    """`host` is gpu, npu or cpu. `start` takes the place of Python and the script."""
     records.mkdir()
     settings = {
+        "framework": recipe.framework,
+        "host": host,
+        "target_names": str(TESTS / "devices" / "ascend_names" / "sitecustomize.py"),
         "records": str(records),
         "batch_size": recipe.batch_size,
         "stop_after": recipe.stop_after,
     }
+    hosts = TORCH_HOSTS[host] if recipe.framework == "torch" else []
+    python = python_for(recipe)
     environment = {
         **os.environ,
         **ENVIRONMENT,
         "BENCH_SETTINGS": json.dumps(settings),
-        "PYTHONPATH": os.pathsep.join(map(str, [HERE / "harness", host, project])),
+        "PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}",
+        "PYTHONPATH": os.pathsep.join(map(str, [HERE / "harness", *hosts, project])),
         "STANDIN_COUNTS": str(records),
         "YOLO_CONFIG_DIR": str(records),
+        **variables,
     }
-    arguments = [word.format(records=records) for word in shlex.split(recipe.command)]
-    error = _run(arguments, project / recipe.folder, environment, records / "output.log")
+    if recipe.framework == "paddle" and host == "npu":
+        environment["CUSTOM_DEVICE_ROOT"] = str(paddle_plugin())
+    script, *arguments = (word.format(records=records) for word in shlex.split(recipe.command))
+    command = [*(start or [python, script]), *arguments]
+    error = _run(command, folder or project / recipe.folder, environment, records / "output.log")
 
     logs = sorted(records.glob("*.losses"))
     rows = [line.split() for log in logs for line in log.read_text().splitlines()]
     operators: Counter[str] = Counter()
     for report in records.glob("*.json"):
         operators.update(json.loads(report.read_text()))
-    return Training(error, [float(row[1]) for row in rows], {row[0] for row in rows}, operators)
+    losses = [float(row[1]) for row in rows]
+    return Training(error, losses, {row[0] for row in rows}, operators, len(logs))
 
 
-def _run(arguments: list[str], folder: Path, environment: dict[str, str], log: Path) -> str | None:
+def _run(
+    command: list[str | Path], folder: Path, environment: dict[str, str], log: Path
+) -> str | None:
     """Returns why the program failed, if it did."""
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, *arguments],
+            command,
             cwd=folder,
             env=environment,
             stdin=subprocess.DEVNULL,

@@ -20,14 +20,21 @@ def largest_difference(reference: Training, migrated: Training) -> float | None:
     )
 
 
-def failure(reference: Training, migrated: Training) -> str | None:
+def failure_of_original(reference: Training) -> str | None:
     if reference.error:
         return f"the original stops with `{reference.error}`"
     if len(set(reference.losses)) < FEWEST_LOSSES:
         return f"the original gives fewer than {FEWEST_LOSSES} different losses"
+    return None
+
+
+def failure(reference: Training, migrated: Training) -> str | None:
+    if unfit := failure_of_original(reference):
+        return unfit
     if migrated.error:
         return f"`{migrated.error}`"
-    if migrated.loss_devices != {"npu"} or not migrated.operators["npu_compute"]:
+    # Only PyTorch's stand-in counts operators.
+    if migrated.loss_devices != {"npu"} or migrated.operators.get("npu_compute") == 0:
         return "it does not train on the NPU"
     difference = largest_difference(reference, migrated)
     if difference is None:

@@ -1,0 +1,134 @@
+"""The projects of each round, and how to run each for a few steps."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from public_programs.recipes import Recipe
+
+from field_trial import tiny_data
+
+
+@dataclass(frozen=True)
+class Project(Recipe):
+    part: str = "."
+    """The folder of a larger repository that is the project."""
+    data: str | None = "tiny"
+    """The folder that a cloud job gets as its dataset."""
+    boot_file: str | None = None
+    """For a command that does not start with its script."""
+
+    @property
+    def entry(self) -> str:
+        return self.boot_file or str(PurePosixPath(self.folder, self.command.split()[0]))
+
+
+FIRST = [
+    Project(
+        "leftthomas/SRGAN",
+        "7ddfdf27273c42d858ec52cab5ca1cbfca81d0be",
+        "GAN",
+        "train.py --crop_size 32 --num_epochs 1",
+        tiny_data.photographs,
+        batch_size=2,
+        data="data",
+    ),
+    Project(
+        "yjn870/SRCNN-pytorch",
+        "064dbaac09859f5fa1b35608ab90145e2d60828b",
+        "Super-resolution",
+        "train.py --train-file tiny/train.h5 --eval-file tiny/eval.h5 --outputs-dir out"
+        " --batch-size 4 --num-epochs 2 --num-workers 0",
+        tiny_data.patches,
+    ),
+    Project(
+        "layumi/Person_reID_baseline_pytorch",
+        "82ff40fb11b7353400dc8670dcec620d97285096",
+        "Re-identification",
+        "train.py --data_dir tiny --batchsize 2 --total_epoch 2",
+        tiny_data.image_splits,
+    ),
+    Project(
+        "bentrevett/pytorch-image-classification",
+        "33c9cfdb9097bc65b5800c1996f199f0ba520888",
+        "Notebooks",
+        "-m run_notebook 2_lenet.ipynb",
+        stop_after=6,
+        data=None,
+        boot_file="2_lenet.ipynb",
+    ),
+    Project(
+        "TaoRuijie/ECAPA-TDNN",
+        "4904fda6c5da208998321e3ea75e24320bab8aad",
+        "Speaker recognition",
+        "trainECAPAModel.py --train_list tiny/train.txt --train_path tiny/wav"
+        " --eval_list tiny/pairs.txt --eval_path tiny/wav --musan_path tiny/musan"
+        " --rir_path tiny/rir --C 32 --n_class 2 --num_frames 40 --batch_size 4 --max_epoch 1"
+        " --n_cpu 0",
+        tiny_data.speakers,
+    ),
+    Project(
+        "kaituoxu/Conv-TasNet",
+        "0d9d9dcd8037b396fd029000af58cda6b7663b11",
+        "Speech separation",
+        "src/train.py --train_dir tiny --valid_dir tiny --segment 0.1 --N 8 --B 8 --H 8 --X 2 --R 1"
+        " --batch_size 2 --epochs 2 --num_workers 0",
+        tiny_data.mixtures,
+    ),
+    Project(
+        "jingyaogong/minimind",
+        "d65ef2c00ebc6082f9df11541e1b191655eddb00",
+        "Language model",
+        "train_pretrain.py --data_path ../tiny/text.jsonl --hidden_size 32 --num_hidden_layers 1"
+        " --max_seq_len 16 --batch_size 4 --epochs 2 --accumulation_steps 1 --num_workers 0",
+        tiny_data.json_lines,
+        folder="trainer",
+    ),
+    Project(
+        "codertimo/BERT-pytorch",
+        "d10dc4f9d5a6f2ca74380f62039526eb7277c671",
+        "BERT, a console script",
+        "-c 'from bert_pytorch.__main__ import train; train()' -c tiny/corpus.txt -v tiny/vocab.pkl"
+        " -o bert.model -hs 16 -l 1 -a 2 -b 8 -e 2 -w 0",
+        tiny_data.sentence_pairs,
+        boot_file="bert_pytorch/__main__.py",
+    ),
+    Project(
+        "littletomatodonkey/AlexNet-Prod",
+        "0748144fccaf52b69dba0f1f0c27aa6fa35a7a9e",
+        "Paddle: AlexNet",
+        "train.py --data-path tiny --batch-size 3 --epochs 1 --workers 0",
+        tiny_data.image_splits,
+        framework="paddle",
+        part="pipeline/Step5/AlexNet_paddle",
+    ),
+    Project(
+        "yeyupiaoling/PaddlePaddle-CRNN",
+        "6a48d3b03eb79570707635b469f9d76770a551f2",
+        "Paddle: text recognition",
+        "train.py",
+        tiny_data.text_lines,
+        stop_after=4,
+        framework="paddle",
+        data="dataset",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: equation solver",
+        "train.py --config_path config/HJBLQ_config.yaml --dim 4 --num_time_interval 3",
+        stop_after=6,
+        framework="mindspore",
+        part="research/hpc/deepbsde",
+        data=None,
+    ),
+    Project(
+        "jiamny/Modern-Computer-Vision-with-MindSpore",
+        "19af22437679713e6e01630fa42631703a76bbd7",
+        "MindSpore: course scripts",
+        "save_and_load_mindspore_model.py",
+        folder="Chapter02",
+        framework="mindspore",
+        data=None,
+    ),
+]
+ROUNDS = [FIRST]

@@ -1,0 +1,90 @@
+"""Seeded random data, in the layout that each project expects."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from public_programs.tiny_data import (
+    LETTERS,
+    Random,
+    created,
+    sentence,
+    write_image,
+    write_lines,
+)
+
+
+def write_sound(path: Path, random: Random, samples: int, rate: int = 16000) -> None:
+    import soundfile
+
+    soundfile.write(created(path), random.uniform(-0.3, 0.3, samples), rate)
+
+
+def write_classes(folder: Path, random: Random, images: int, side: int, classes: int = 2) -> None:
+    for index in range(images):
+        write_image(folder / f"class{index % classes}" / f"{index}.jpg", random, side)
+
+
+def photographs(root: Path, random: Random) -> None:
+    for split, images in (("train", 8), ("valid", 6)):
+        for index in range(images):
+            write_image(root / f"data/DIV2K_{split}_HR/{index}.png", random, 32)
+
+
+def patches(root: Path, random: Random) -> None:
+    import h5py
+
+    with h5py.File(created(root / "tiny/train.h5"), "w") as file:
+        for name in ("lr", "hr"):
+            file[name] = random.uniform(0, 255, (16, 16, 16)).astype("float32")
+    with h5py.File(root / "tiny/eval.h5", "w") as file:
+        for name in ("lr/0", "hr/0"):
+            file[name] = random.uniform(0, 255, (16, 16)).astype("float32")
+
+
+def speakers(root: Path, random: Random) -> None:
+    for index in range(16):
+        write_sound(root / f"tiny/wav/{index}.wav", random, 12000)
+    for kind in ("noise", "speech", "music"):
+        for index in range(8):
+            write_sound(root / f"tiny/musan/{kind}/a/b/{index}.wav", random, 12000)
+    write_sound(root / "tiny/rir/a/b/0.wav", random, 100)
+    write_lines(root / "tiny/train.txt", (f"id{i % 2} {i}.wav" for i in range(16)))
+    write_lines(root / "tiny/pairs.txt", ["1 0.wav 2.wav", "0 0.wav 1.wav"])
+
+
+def mixtures(root: Path, random: Random) -> None:
+    for name in ("mix", "s1", "s2"):
+        paths = [f"tiny/{name}/{index}.wav" for index in range(8)]
+        for path in paths:
+            write_sound(root / path, random, 800, 8000)
+        (root / f"tiny/{name}.json").write_text(json.dumps([[path, 800] for path in paths]))
+
+
+def json_lines(root: Path, random: Random) -> None:
+    write_lines(
+        root / "tiny/text.jsonl", (json.dumps({"text": sentence(random)}) for _ in range(16))
+    )
+
+
+def sentence_pairs(root: Path, random: Random) -> None:
+    pairs = (f"{sentence(random)}\t{sentence(random)}" for _ in range(32))
+    write_lines(root / "tiny/corpus.txt", pairs)
+    build = [sys.executable, "-Bc", "from bert_pytorch.dataset.vocab import build; build()"]
+    options = ["-c", "tiny/corpus.txt", "-o", "tiny/vocab.pkl"]
+    subprocess.run([*build, *options], cwd=root, check=True, capture_output=True)
+
+
+def image_splits(root: Path, random: Random) -> None:
+    for split, images in (("train", 12), ("val", 6)):
+        write_classes(root / "tiny" / split, random, images, 40, 6)
+
+
+def text_lines(root: Path, random: Random) -> None:
+    write_lines(root / "dataset/vocabulary.txt", ["<blank>", *LETTERS])
+    for index in range(32):
+        write_image(root / f"dataset/images/{index}.jpg", random, 32)
+    for split in ("train", "test"):
+        rows = (f"dataset/images/{index}.jpg\t{random.choice(LETTERS)}" for index in range(32))
+        write_lines(root / f"dataset/{split}_list.txt", rows)

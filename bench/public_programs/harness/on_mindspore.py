@@ -1,0 +1,45 @@
+"""MindSpore's part of the harness. The CPU build accepts the name of the host's target."""
+
+import os
+import runpy
+from typing import Any
+
+import mindspore
+from loss_log import SETTINGS, record
+
+if SETTINGS["host"] != "cpu":
+    names = runpy.run_path(SETTINGS["target_names"])["choose"].__globals__
+    if SETTINGS["host"] == "gpu":
+        names["chosen"]["target"] = "GPU"
+        names["choose"] = lambda target: names["chosen"].update(target=target)
+
+
+def record_first(outputs: Any) -> Any:
+    loss = outputs
+    while isinstance(loss, tuple):
+        loss = loss[0]
+    device = "npu" if mindspore.get_context("device_target") == "Ascend" else "cpu"
+    record(device, float(loss.asnumpy().mean()), int(os.environ.get("MS_NODE_ID", 0)))
+    return outputs
+
+
+class Recorder(mindspore.Callback):  # type: ignore[misc]
+    def step_end(self, run_context: Any) -> None:
+        record_first(run_context.original_args().net_outputs)
+
+
+def recording_train(model: Any, epoch: int, data: Any, callbacks: Any = (), **options: Any) -> None:
+    given = list(callbacks) if isinstance(callbacks, list | tuple) else [callbacks]
+    # The CPU has no data sink.
+    train(model, epoch, data, [Recorder(), *given], **options | {"dataset_sink_mode": False})
+
+
+def recording_value_and_grad(*args: Any, **kwargs: Any) -> Any:
+    function = value_and_grad(*args, **kwargs)
+    return lambda *inputs: record_first(function(*inputs))
+
+
+train, value_and_grad = mindspore.Model.train, mindspore.value_and_grad
+mindspore.Model.train = recording_train
+mindspore.value_and_grad = mindspore.ops.value_and_grad = recording_value_and_grad
+mindspore.set_seed(0)
