@@ -35,6 +35,23 @@ const ProgramFile& bootFileIn(const Program& program, const Workspace& workspace
           displayPath(path)));
 }
 
+/// The platform runs a boot file by its path, so it belongs to no package.
+void noteRelativeImport(const ProgramFile& entry, Layout& layout) {
+  const Tree& tree = entry.parsed->tree();
+  if (hasSubstring(tree.source(), "__package__")) return;
+  for (const NodeId statement : tree.children(tree.child(0, Role::Body))) {
+    if (!tree.is(statement, NodeKind::ImportFrom) ||
+        !tree.text(tree.child(statement, Role::Name)).starts_with('.'))
+      continue;
+    layout.manualSteps[{&entry, statement}] =
+        say("A boot file cannot use a relative import. Write a script beside the package that "
+            "imports this module and starts the training, and name it with `--entry`.",
+            "启动文件不能使用相对导入。请在包的旁边写一个脚本，由它导入该模块并开始训练，再用 "
+            "`--entry` 指定它。");
+    return;
+  }
+}
+
 void hideKeysInForm(CloudJob& job, const Program& program) {
   for (const ProgramFile& file : program.files()) {
     const Names& keys = file.parsed->source().accessKeys();
@@ -84,6 +101,7 @@ CloudJob makeJob(const Workspace& workspace, const JobRequest& request, const Di
   const JobLog log = traceJob(program, entry, workspace.root(), disk);
   Layout layout = layoutOf(log, entry.path, workspace.root());
   nameInputs(layout, request);
+  noteRelativeImport(entry, layout);
   const Moves moves = chooseMoves(layout, workspace.files());
 
   JobEditor editor(layout, {&entry, 0}, cloud, workspace.files());

@@ -190,3 +190,11 @@ def test_the_walk_through_is_real(write, att_migrate, tmp_path, page):
     assert re.search(r"```text\n(.*?)```", text, re.S)[1] in printed
     expected = "".join(line[1:] for line in shown if not line.startswith("-"))
     assert (tmp_path / "train.py").read_text() == expected
+
+
+def test_a_boot_file_with_a_relative_import_is_a_manual_step(write, att_migrate):
+    write(
+        {"tool/__init__.py": "", "tool/a.py": "", "tool/__main__.py": "from . import a\n" + TRAINS}
+    )
+    command = ["rewrite", ".", "--diff", "--platform", "openi", "--entry", "tool/__main__.py"]
+    assert "tool/__main__.py:1: A boot file cannot use a relative" in att_migrate(*command).stderr

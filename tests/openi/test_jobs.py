@@ -290,3 +290,42 @@ def test_a_converted_script_runs_on_a_laptop(
     write_files(cache / weights, {"start.ckpt": "base+"})
     run_on_laptop(boot_file, OPENI_JOB_ROOT="cache")
     assert (cache / results / "model_0.txt").read_text() == "base+wren"
+
+
+LISTED_SAMPLES = """\
+import argparse, os
+parser = argparse.ArgumentParser()
+parser.add_argument("--train_list", default="/data08/voices/train.txt")
+parser.add_argument("--noise_list", default="/data08/noise/all.txt")
+parser.add_argument("--resume", default="")
+args = parser.parse_args()
+if args.resume:
+    import torch
+    torch.load(os.path.join(args.resume, "model.pt"))
+names = open(args.train_list).read().split() + open(args.noise_list).read().split()
+open("heard.txt", "w").write("".join(open(name).read() for name in names))
+"""
+
+
+@pytest.mark.parametrize("folder", ["mine", "../mine"])
+def test_run_parameters_replace_the_authors_paths(make_job, cloud_of, write, boot_file, folder):
+    write({"laptop/train.py": LISTED_SAMPLES})
+    make_job("openi")
+    cloud = cloud_of("openi")
+    cloud.add_dataset("Sounds", {"mine/lists/a.txt": f"{folder}/wren.wav", "mine/wren.wav": "song"})
+    listing = f"{folder}/lists/a.txt"
+    cloud.run(boot_file, "--train_list", listing, f"--noise_list={listing}")
+    assert cloud.saved() == {"heard.txt": b"songsong"}
+
+
+@pytest.mark.parametrize("top", ["", "photos/"])
+def test_a_dataset_of_several_parts_may_hold_their_folder(
+    make_job, cloud_of, write, boot_file, top
+):
+    script = 'import os\nnames = os.listdir("photos/a") + os.listdir("photos/b")\n'
+    write({"laptop/train.py": script + 'open("seen.txt", "w").write("".join(names))\n'})
+    make_job("openi", "--dataset", "Birds/a=photos/a", "--dataset", "Birds/b=photos/b")
+    cloud = cloud_of("openi")
+    cloud.add_dataset("Birds", {f"{top}a/wren": "", f"{top}b/tit": ""})
+    cloud.run(boot_file)
+    assert cloud.saved() == {"seen.txt": b"wrentit"}

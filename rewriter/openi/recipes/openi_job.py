@@ -35,6 +35,7 @@ _STATE = "OPENI_JOB_STATE"  # In the environment, so that workers find the same 
 _ARCHIVE = re.compile(r"\.(zip|tar\.gz|tgz|tar)$", re.IGNORECASE)
 _NOT_RESULTS = re.compile(r"\.|__pycache__$|kernel_meta|rank_\d+$")  # Folders of tools.
 _MOST_STRAY_FILES = 1000
+_TAKES_PATH = re.compile(r"-.*(data|dir|file|folder|list|path|root)", re.IGNORECASE)
 _APPENDED = re.compile(
     r"--((multi_data|data|pretrain|ckpt|train|model|result|code)_url|grampus_\w+"
     r"|boot_file|code_name|device_target|init_method|task_index)(=(.*))?",
@@ -107,14 +108,16 @@ def _input(path: str, job: SimpleNamespace, known: Paths, staging: str) -> Optio
     for local in sorted(known, key=len, reverse=True):
         if _within(path, local) and known[local]:
             return known[local] + path[len(local) :]
-    if os.path.exists(path):
-        return None
-    # A run parameter may name what was selected, as in `--resume last.pt`.
-    parts = os.path.relpath(path, job.home).split("/")
+    return None if os.path.exists(path) else _selected(path, job, staging)
+
+
+def _selected(path: str, job: SimpleNamespace, staging: str) -> Optional[str]:
+    """A run parameter may name what was selected, as in `--resume last.pt`."""
+    parts = [part for part in os.path.relpath(path, job.home).split("/") if part != ".."]
     for start in range(len(parts)):
-        for folder in ("", *_listed(staging)):
+        for folder in ("", *_listed(staging)) if start == 0 else ("",):
             named = os.path.join(staging, folder, *parts[start:])
-            if parts[start] != ".." and (not folder or start == 0) and os.path.exists(named):
+            if os.path.exists(named):
                 return named
     return None
 
@@ -425,7 +428,7 @@ def _find_folder(selected: str, local: str, part: str, is_alone: bool) -> str:
     """A zip may hold the folder itself or only its contents."""
     if os.path.isfile(selected):
         return os.path.dirname(selected)
-    own = {os.path.basename(selected), os.path.basename(local)} - {part}
+    own = {os.path.basename(selected), *local.split("/")} - set(part.split("/"))
     inner = _listed(selected)
     if len(inner) == 1 and inner[0] in own and os.path.isdir(os.path.join(selected, inner[0])):
         selected = os.path.join(selected, inner[0])
@@ -495,6 +498,26 @@ def _match(job: SimpleNamespace, wanted: Paths, folder: str, optional: Sequence[
             raise missing
         _say(*str(missing).split("\n", 1))
     return places
+
+
+def _named_by_parameters(job: SimpleNamespace, words: Sequence[str]) -> Paths:
+    """The laptop's folders that run parameters such as `--data birds/train` find in a dataset."""
+    found = {}
+    pieces = [piece for word in words for piece in word.split("=", 1)]
+    for flag, value in zip(["", *pieces], pieces):
+        local = _absolute(value, job.home)
+        if ("/" not in value and not _TAKES_PATH.match(flag)) or os.path.exists(local):
+            continue
+        place = _selected(local, job, job.data)
+        while place and not os.path.exists(os.path.dirname(local)):
+            outer = os.path.dirname(local), os.path.dirname(place)
+            if outer[1] == job.data:
+                break
+            local, place = outer
+        if place and local not in found:
+            found[local] = place
+            _say(local + " is " + place, local + " 对应 " + place)
+    return found
 
 
 def _link(local: str, place: str) -> None:
@@ -883,13 +906,16 @@ def run(
                 "the dataset is missing; select it in the task form",
                 "缺少数据集；请在任务表单中选择",
             )
-        job.datasets = _match(job, datasets or {}, job.data, [*optional, *replaced])
+        named = _named_by_parameters(job, rest)
+        # Run parameters that name other data take the place of the script's own.
+        unused = [*optional, *replaced, *(datasets if datasets and named else ())]
+        job.datasets = {**_match(job, datasets or {}, job.data, unused), **named}
         job.weights = _match(job, weights or {}, job.pretrain, [*optional, *replaced])
         if cards not in ("one", "own"):
             _map_ranks(cards)
     except JobError as failure:
         sys.exit("openi_job: " + str(failure))
-    _link_folders(job, linked)
+    _link_folders(job, [*linked, *named])
     job.started = time.time() - 0.02  # A file's clock is coarser.
     job.also_upload = [
         _absolute(
@@ -908,7 +934,8 @@ def run(
     added = ["--" + name + "=" + values[name] for name in declared if name in values]
     places = {**job.datasets, **job.weights}
     for flag, path in options.items():
-        if flag not in typed and places.get(_absolute(path, job.home)) != "":
+        held = [found for at, found in places.items() if _within(at, _absolute(path, job.home))]
+        if flag not in typed and (not held or any(held)):
             added.append(flag + "=" + path if flag.startswith("-") else path)
     sys.argv[1:] = added + rest
     _run_script(job, script)
