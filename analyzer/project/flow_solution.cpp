@@ -47,6 +47,13 @@ FlowSolution::FlowSolution(std::span<const Part> parts) {
     if (!links::carries(edge.link)) relate(edge);
   }
   propagate(true);
+  // Last, since it asks whether a name has no use at all.
+  for (const Edge& edge : edges) {
+    if (edge.link == Link::Echoes && any(states_[edge.from].holds, holds::kRewrittenText) &&
+        states_[edge.to].uses == 0)
+      add(edge.to, 0, testedAs(Domain::Device));
+  }
+  propagate(true);
   formGroups();
   leaving_ = {};
   reaching_ = {};
@@ -140,6 +147,7 @@ void FlowSolution::passOn(Index index, bool withRelations) {
 void FlowSolution::relate(const Edge& edge) {
   const FlowBits left = states_[edge.from].holds;
   const FlowBits right = states_[edge.to].holds;
+  if (edge.link == Link::Echoes) return;
   if (edge.link == Link::Guards) {
     return add(edge.to, 0, states_[edge.from].uses & (meets::kNpuName | meets::kNpuSetting));
   }

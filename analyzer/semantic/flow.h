@@ -101,6 +101,7 @@ struct FlowGraph {
     Contains,  // `from in to`
     Lookup,    // `to[from]`
     Guards,    // `if x == from: f(to)`. Only what `from` meets arrives.
+    Echoes,    // `to if x == from else y`. If nothing else uses `to`, it changes with `from`.
   };
   struct Edge {
     Cell from;

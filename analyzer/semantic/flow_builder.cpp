@@ -54,11 +54,15 @@ void FlowBuilder::addLiteral(NodeId string) {
 /// Where `target == "GPU"` stays, so does the "nccl" under it.
 void FlowBuilder::tieToGuards(NodeId string) {
   for (const auto [outer, arm] : Surroundings(tree_, string)) {
-    const NodeId test = tree_.role(arm) == Role::Body ? tree_.child(outer, Role::Test) : kNoNode;
-    for (NodeId node = test; test != kNoNode && node < tree_[test].next; ++node) {
-      tree_.spend(1);
-      if (literals_.contains(node)) flow({{nodeCell(node)}}, nodeCell(string), Link::Guards);
-    }
+    if (tree_.role(arm) == Role::Body) tieToTest(outer, string, Link::Guards);
+  }
+}
+
+void FlowBuilder::tieToTest(NodeId choice, NodeId string, Link link) {
+  const NodeId test = tree_.child(choice, Role::Test);
+  for (NodeId node = test; test != kNoNode && node < tree_[test].next; ++node) {
+    tree_.spend(1);
+    if (literals_.contains(node)) flow({{nodeCell(node)}}, nodeCell(string), link);
   }
 }
 
@@ -99,7 +103,12 @@ void FlowBuilder::visit(NodeId node) {
       visitCall(node);
       break;
     case NodeKind::String:
-      if (knowledge_.hasOnlyDialect() && literals_.contains(node)) tieToGuards(node);
+      if (knowledge_.hasOnlyDialect()) {
+        if (literals_.contains(node)) tieToGuards(node);
+      } else if (const NodeId choice = tree_.parent(node);
+                 tree_.is(choice, NodeKind::IfExp) && domainOfLiteral(node) == Domain::Device) {
+        tieToTest(choice, node, Link::Echoes);
+      }
       break;
     case NodeKind::Compare:
       visitComparison(node);

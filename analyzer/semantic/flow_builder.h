@@ -45,6 +45,7 @@ class FlowBuilder {
 
   void addLiteral(NodeId string);
   void tieToGuards(NodeId string);
+  void tieToTest(NodeId choice, NodeId string, Link link);
   void visit(NodeId node);
   void visitBinding(NodeId node);
   void visitComparison(NodeId compare);
