@@ -22,7 +22,7 @@ same:
   [builtins.iter, builtins.reversed, builtins.sorted, itertools.cycle, itertools.islice, tqdm.*tqdm,
    rich.progress.track, functools.partial, paddle.jit.to_static, mindspore.jit,
    torch.nn.SyncBatchNorm.convert_sync_batchnorm]
-copy: [copy.deepcopy]
+copy: [copy.deepcopy, torch.optim.swa_utils.AveragedModel]
 next: [builtins.next]
 enumerate: [builtins.enumerate]
 zip: [builtins.zip]
