@@ -14,6 +14,7 @@ from public_programs.training import Training, python_for, train
 from field_trial.projects import Project
 
 CHECKPOINTS = {".ckpt", ".model", ".pdparams", ".pkl", ".pt", ".pth", ".tar"}
+ONE_CARD = {"ASCEND_RT_VISIBLE_DEVICES": "0", "CUDA_VISIBLE_DEVICES": "0"}
 
 
 def checkpoints_in(folder: Path) -> int:
@@ -37,7 +38,9 @@ class Journey:
         shutil.copytree(checkout, self.source, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         project.write_data(self.source, numpy.random.default_rng(0))
         original = shutil.copytree(self.source, work / "original", symlinks=True)
-        self.reference = train(project, original, "gpu", work / "original-run")
+        self.reference = train(
+            project, original, "gpu", work / "original-run", (), None, **ONE_CARD
+        )
         self.saves = checkpoints_in(original) > checkpoints_in(self.source)
 
     def why_unfit(self) -> str | None:
@@ -57,7 +60,7 @@ class Journey:
         with (self.work / "analysis.log").open("w") as log:
             subprocess.run([self.binary, "analyze", "."], cwd=self.source, stdout=log)
         output, report = self.rewrite("npu")
-        run = train(self.project, output, "npu", self.work / "npu-run")
+        run = train(self.project, output, "npu", self.work / "npu-run", (), None, **ONE_CARD)
         steps = sorted({step["rule"] for step in report["manual_steps"]})
         return self.outcome(verdict.failure(self.reference, run), steps)
 
@@ -67,7 +70,7 @@ class Journey:
         try:
             output, report = self.rewrite("cards", "--distributed", "--style", style, *self.entry())
         except RefusedError:
-            return "refused, with the way out"
+            return "refused"
         distribution = report["distributed"]
         if not distribution["launcher"]:
             return "distributed already"
@@ -83,12 +86,12 @@ class Journey:
         try:
             output, report = self.rewrite("job", "--platform", "openi", *datasets, *self.entry())
         except RefusedError:
-            return "refused, with the way out"
+            return "refused"
         cache = self.work / "cache"
         folders = {"CODE": "code", "DATASET": "dataset", "PRETRAIN_MODEL": "models"}
         variables = {f"LOCAL_{key}_PATH": str(cache / name) for key, name in folders.items()}
         variables |= {"LOCAL_OUTPUT_PATH": str(cache / "output"), "DATA_DOWNLOAD_METHOD": "MOUNT"}
-        variables |= {"RANK_ID": "0", "RANK_SIZE": "1", "OPENI_JOB_ROOT": str(cache)}
+        variables |= {**ONE_CARD, "RANK_ID": "0", "RANK_SIZE": "1", "OPENI_JOB_ROOT": str(cache)}
         (cache / "dataset" / "Tiny").mkdir(parents=True)
         if self.project.data:
             shutil.move(output / self.project.data, cache / "dataset" / "Tiny")

@@ -46,6 +46,7 @@ FIRST = [
         "Re-identification",
         "train.py --data_dir tiny --batchsize 2 --total_epoch 2",
         tiny_data.image_splits,
+        stop_after=4,
     ),
     Project(
         "bentrevett/pytorch-image-classification",

@@ -27,7 +27,7 @@ def write_classes(folder: Path, random: Random, images: int, side: int, classes:
 
 
 def photographs(root: Path, random: Random) -> None:
-    for split, images in (("train", 8), ("valid", 6)):
+    for split, images in (("train", 8), ("valid", 5)):
         for index in range(images):
             write_image(root / f"data/DIV2K_{split}_HR/{index}.png", random, 32)
 

@@ -18,7 +18,7 @@ class Recipe:
     folder: str = "."
     """Where in the checkout the command runs."""
     batch_size: int | None = None
-    """Forced on every DataLoader, for a program with no option for it."""
+    """The most for any DataLoader, for a program with no option for it."""
     stop_after: int | None = None
     """Losses after which to stop a program that has no option for its length."""
     framework: str = "torch"

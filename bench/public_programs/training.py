@@ -17,7 +17,7 @@ HERE = Path(__file__).resolve().parent
 TESTS = HERE.parents[1] / "tests"
 BUILD = HERE.parents[1] / "build"
 TORCH_HOSTS = {"gpu": [TESTS / "executed" / "cuda_host"], "npu": [TESTS / "standin"], "cpu": []}
-TIME_LIMIT_SECONDS = 200
+TIME_LIMIT_SECONDS = 120
 ENVIRONMENT = {
     "GLOO_SOCKET_IFNAME": "lo",
     "HF_HUB_OFFLINE": "1",
@@ -97,7 +97,8 @@ def train(
         **variables,
     }
     if recipe.framework == "paddle" and host == "npu":
-        environment["CUSTOM_DEVICE_ROOT"] = str(paddle_plugin())
+        # The plug-in has no kernel that makes a view contiguous.
+        environment |= {"CUSTOM_DEVICE_ROOT": str(paddle_plugin()), "FLAGS_use_stride_kernel": "0"}
     script, *arguments = (word.format(records=records) for word in shlex.split(recipe.command))
     command = [*(start or [python, script]), *arguments]
     error = _run(command, folder or project / recipe.folder, environment, records / "output.log")

@@ -45,6 +45,12 @@ def test_visible_devices(run, cards, count):
     assert printed(outcome) == [str(count)]
 
 
+def test_data_parallel_works_only_with_one_visible_card(run):
+    source = "print(torch.nn.DataParallel(torch.nn.Linear(2, 1).npu())(torch.ones(4, 2)).device)"
+    assert printed(run(source, ASCEND_RT_VISIBLE_DEVICES="0")) == ["npu:0"]
+    assert "not supported on several NPUs" in run(source).stderr
+
+
 def test_hidden_devices_cannot_be_used(run):
     outcome = run("torch.ones(1, device='npu:1')", ASCEND_RT_VISIBLE_DEVICES="1")
     assert "invalid device" in error(outcome)

@@ -28,9 +28,7 @@ def override_batch_size(size: int) -> None:
     construct = torch.utils.data.DataLoader.__init__
 
     def construct_small(self: Any, *args: Any, **kwargs: Any) -> None:
-        if kwargs.get("batch_sampler") is None:
-            kwargs["batch_size"] = size
-        construct(self, *args, **kwargs)
+        construct(self, *args, **kwargs | {"batch_size": min(size, kwargs.get("batch_size", 1))})
 
     torch.utils.data.DataLoader.__init__ = construct_small  # type: ignore[method-assign]
 

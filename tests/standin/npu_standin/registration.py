@@ -16,6 +16,7 @@ def register(device_module):
     torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
     torch.nn.parameter.UninitializedTensorMixin._allowed_methods.append(torch.Tensor.npu)
     torch.nn.Module.npu = _move_module
+    torch._C._scatter = _scatter_to_one_card
     recurrent.register()
     hccl.register()
     if os.environ.get("STANDIN_TORCH_VERSION") == "2.1":
@@ -27,3 +28,10 @@ def _move_module(self, device=None):
     # torch.device takes only an int here, so a string or a device raises TypeError.
     target = torch.device("npu") if device is None else torch.device("npu", device)
     return self._apply(lambda tensor: tensor.npu(target))
+
+
+def _scatter_to_one_card(tensor, devices, chunk_sizes, dim, streams):
+    """DataParallel moves its inputs with this, even where it then only calls the module."""
+    if len(devices) > 1:
+        raise RuntimeError("DataParallel is not supported on several NPUs")
+    return [tensor.npu(devices[0])]
