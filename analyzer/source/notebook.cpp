@@ -77,8 +77,8 @@ void Notebook::append(std::string_view json, ByteRange range, std::string_view v
     const std::size_t size = isEscape ? offsetOfCharacter(value, 1) : 1;
     // A character outside the basic plane is written as two \u escapes.
     const std::uint32_t written = !isEscape ? 1 : json[at + 1] != 'u' ? 2 : size == 4 ? 12 : 6;
-    if (value[0] != '\r') text_ += value.substr(0, size);
-    const bool isDropped = value[0] == '\r';
+    const bool isDropped = value.starts_with("\r\n");
+    if (!isDropped) text_ += value[0] == '\r' ? "\n" : value.substr(0, size);
     value.remove_prefix(size);
     at += written;
     if (isEscape && !isDropped) anchor(at);

@@ -152,6 +152,14 @@ def test_a_notebook_changes_only_in_its_code(write, att_migrate, tmp_path):
     assert (tmp_path / "a.ipynb").read_text() == expected
 
 
+def test_a_lone_carriage_return_in_a_cell_ends_a_line(write, att_migrate, tmp_path):
+    source = r"import torch_npu\ry = 1\r\nx.cuda()\rx.cuda()"
+    notebook = f'{{"cells": [{{"cell_type": "code", "source": "{source}"}}], "nbformat": 4}}'
+    write({"a.ipynb": notebook})
+    att_migrate("rewrite", "a.ipynb", "--in-place", status=[0])
+    assert (tmp_path / "a.ipynb").read_text() == notebook.replace("cuda", "npu")
+
+
 def test_a_dockerfile_is_only_reported(write, att_migrate):
     write({"Dockerfile": "FROM nvidia/cuda:12.1.0-base\nENV CUDA_VISIBLE_DEVICES=0\n"})
     result = att_migrate("rewrite", ".", "--diff", status=[1])
