@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("checkouts", type=Path, help="a folder with one clone for each project")
     parser.add_argument("--binary", default="att-migrate", help="default: the one on PATH")
     parser.add_argument("--round", type=int, choices=range(1, len(ROUNDS) + 1), default=len(ROUNDS))
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="these projects, of any round")
+    parser.add_argument("--only", nargs="+", metavar="NAME")
     parser.add_argument(
         "--steps", nargs="*", choices=STEPS, default=list(STEPS), help="none: only the original"
     )
@@ -29,7 +29,7 @@ def main() -> None:
     binary = shutil.which(options.binary) or parser.error(f"{options.binary} is not a program")
     projects = ROUNDS[options.round - 1]
     if options.only:
-        projects = [each for chosen in ROUNDS for each in chosen if each.name in options.only]
+        projects = [each for each in projects if each.name in options.only]
     for project in projects:
         check_checkout(project, options.checkouts / project.name)
         if options.keep and (options.keep / project.name).exists():

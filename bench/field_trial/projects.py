@@ -132,4 +132,58 @@ FIRST = [
         data=None,
     ),
 ]
-ROUNDS = [FIRST]
+SECOND = [
+    Project(
+        "pmixer/SASRec.pytorch",
+        "fde8a9c08febc2c898dc269b1d98ab762c50d2be",
+        "Recommender",
+        "main.py --dataset tiny --train_dir run --maxlen 8 --hidden_units 8 --batch_size 8"
+        " --num_epochs 20",
+        tiny_data.purchases,
+        part="python",
+        data="data",
+    ),
+    Project(
+        "WZMIAOMIAO/deep-learning-for-image-processing",
+        "2ecf2eea2b97777bb18fe9ff458292fde5a92b7e",
+        "EfficientNet",
+        "train.py --data-path tiny --num_classes 2 --weights '' --batch-size 2 --epochs 1",
+        tiny_data.two_classes,
+        part="pytorch_classification/Test9_efficientNet",
+    ),
+    Project(
+        "zoubohao/DenoisingDiffusionProbabilityModel-ddpm-",
+        "54532d61d4007cd743d414db500414499300325a",
+        "Diffusion",
+        "Main.py",
+        batch_size=1,
+        stop_after=4,
+        data=None,
+    ),
+    Project(
+        "mravanelli/SincNet",
+        "d74164861d8bd8ab9cb02f102d677f5605edfbf4",
+        "Speaker recognition",
+        "speaker_id.py --cfg=cfg/tiny.cfg",
+        tiny_data.utterances,
+    ),
+    Project(
+        "BR-IDL/PaddleViT",
+        "5ac7d89d4fd0e3235d055ff15d5b1b1315499d70",
+        "Paddle: ConvMixer",
+        "main_multi_gpu.py -cfg configs/tiny.yaml -data_path tiny -batch_size 2",
+        tiny_data.listed_images,
+        framework="paddle",
+        part="image_classification/ConvMixer",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: denoising",
+        "train.py --train_data tiny --batch_size 2 --epoch 1",
+        tiny_data.bitmaps,
+        framework="mindspore",
+        part="research/cv/brdnet",
+    ),
+]
+ROUNDS = [FIRST, SECOND]

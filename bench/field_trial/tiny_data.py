@@ -1,10 +1,12 @@
 """Seeded random data, in the layout that each project expects."""
 
+import configparser
 import json
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy
 from public_programs.tiny_data import (
     LETTERS,
     Random,
@@ -88,3 +90,43 @@ def text_lines(root: Path, random: Random) -> None:
     for split in ("train", "test"):
         rows = (f"dataset/images/{index}.jpg\t{random.choice(LETTERS)}" for index in range(32))
         write_lines(root / f"dataset/{split}_list.txt", rows)
+
+
+def purchases(root: Path, random: Random) -> None:
+    rows = (f"{user} {item}" for user in range(1, 9) for item in random.integers(1, 200, 6))
+    write_lines(root / "data/tiny.txt", rows)
+
+
+def two_classes(root: Path, random: Random) -> None:
+    write_classes(root / "tiny", random, 10, 40)
+
+
+def utterances(root: Path, random: Random) -> None:
+    names = [f"{index}.wav" for index in range(4)]
+    for name in names:
+        write_sound(root / "tiny/wav" / name, random, 4000)
+    write_lines(root / "tiny/all.scp", names)
+    numpy.save(root / "tiny/labels.npy", numpy.array({name: i % 2 for i, name in enumerate(names)}))
+    config = configparser.ConfigParser()
+    config.read(root / "cfg/SincNet_TIMIT.cfg")
+    config["data"].update(tr_lst="tiny/all.scp", te_lst="tiny/all.scp", data_folder="tiny/wav")
+    config["data"].update(lab_dict="tiny/labels.npy", output_folder="exp")
+    config["cnn"].update(cnn_N_filt="4,4,4")
+    config["dnn"].update(fc_lay="8,8,8")
+    config["optimization"].update(batch_size="4", N_epochs="1", N_batches="6")
+    with (root / "cfg/tiny.cfg").open("w") as file:
+        config.write(file)
+
+
+def listed_images(root: Path, random: Random) -> None:
+    for index in range(8):
+        write_image(root / f"tiny/{index}.jpg", random, 40)
+    for split in ("train", "val"):
+        write_lines(root / f"tiny/{split}_list.txt", (f"{i}.jpg {i % 2}" for i in range(8)))
+    settings = ["DATA: {IMAGE_SIZE: 28, NUM_WORKERS: 0}", "MODEL: {CNN: {DIM: 8, DEPTH: 1}}"]
+    write_lines(root / "configs/tiny.yaml", [*settings, "TRAIN: {NUM_EPOCHS: 2, WARMUP_EPOCHS: 0}"])
+
+
+def bitmaps(root: Path, random: Random) -> None:
+    for index in range(8):
+        write_image(root / f"tiny/{index}.bmp", random, 16)

@@ -39,7 +39,17 @@ def recording_value_and_grad(*args: Any, **kwargs: Any) -> Any:
     return lambda *inputs: record_first(function(*inputs))
 
 
+def with_one_worker(method: Any) -> Any:
+    """A pipeline may not ask for more workers than there are cores."""
+    return lambda *args, num_parallel_workers=None, **kwargs: method(*args, **kwargs)
+
+
 train, value_and_grad = mindspore.Model.train, mindspore.value_and_grad
 mindspore.Model.train = recording_train
 mindspore.value_and_grad = mindspore.ops.value_and_grad = recording_value_and_grad
+for home, name in (
+    (mindspore.dataset.Dataset, "map"),
+    (mindspore.dataset.GeneratorDataset, "__init__"),
+):
+    setattr(home, name, with_one_worker(getattr(home, name)))
 mindspore.set_seed(0)

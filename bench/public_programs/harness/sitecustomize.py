@@ -3,6 +3,7 @@
 It makes the run offline, seeded and short, and records the losses.
 """
 
+import functools
 import importlib
 import random
 import socket
@@ -26,6 +27,8 @@ def refuse_network(event: str, arguments: tuple[Any, ...]) -> None:
 
 sys.addaudithook(refuse_network)
 importlib.import_module(f"on_{SETTINGS['framework']}")
-vars(numpy).update(Inf=numpy.inf, float=float, int=int)  # Older programs spell them so.
+# As older programs expect them.
+vars(numpy).update(Inf=numpy.inf, float=float, int=int)
+vars(numpy).update(load=functools.partial(numpy.load, allow_pickle=True))
 random.seed(0)
 numpy.random.seed(0)
