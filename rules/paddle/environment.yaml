@@ -39,3 +39,26 @@ rules:
         fix: {also_set: NPU_VISIBLE_DEVICES}
         portable: same
       - {env: ASCEND_RT_VISIBLE_DEVICES, file: *launches, severity: advice, fix: {also_set: NPU_VISIBLE_DEVICES}, portable: same}
+
+  - id: paddle-spawn
+    category: distributed
+    severity: warning
+    summary: {en: "`spawn` is left to find the cards.", zh: 由 `spawn` 自行查找卡。}
+    message: {en: "`spawn` fails on a host with one visible NPU.", zh: 主机上只有一张可见的 NPU 时，`spawn` 会失败。}
+    reason:
+      en: Paddle lists a single card as "npu", and `spawn` looks for "npu:0" when it chooses the backend and the number of processes.
+      zh: 只有一张卡时，Paddle 把它列为 "npu"，而 `spawn` 在选择通信后端和进程数时查找的是 "npu:0"。
+    remedy: {en: 'Pass `nprocs` and `backend="xccl"`.', zh: 请传入 `nprocs` 和 `backend="xccl"`。}
+    symptoms:
+      - "`paddle.distributed.spawn` does not support parallel training on device `npu:0` now"
+    link: https://github.com/PaddlePaddle/Paddle/blob/v3.3.0/python/paddle/distributed/spawn.py
+    match:
+      - {call: &spawn paddle.distributed.spawn, where: {backend: {present: true}}, allow: true}
+      - {call: *spawn, where: {nprocs: {position: 2, value: 1}}, earlier: &unchosen {lacks: paddle.set_device}, fix: {set: {backend: xccl}}}
+      - {call: *spawn, where: {nprocs: {position: 2, value: [1, -1]}}}
+      - call: *spawn
+        where: {nprocs: &left-out {position: 2, present: false}}
+        earlier: *unchosen
+        when: {paddle: ">=3.3"}
+        fix: {set: {nprocs: {code: $paddle.device.device_count()}, backend: xccl}}
+      - {call: *spawn, where: {nprocs: *left-out}}

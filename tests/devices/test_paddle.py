@@ -52,6 +52,15 @@ def test_the_rewrite_runs(name, style, att_migrate, run_on, tmp_path):
         assert printed(result, "text") == TEXTS.get(name, [])
 
 
+def test_spawn_starts_on_a_single_card(att_migrate, run_on, tmp_path):
+    folder = rewritten(att_migrate, "paddle/spawned", "npu", tmp_path / "program")
+    assert printed(run_on("paddle-npu", folder), "place") == ["Place(npu:0)"]
+
+    copy_program("paddle/spawned", tmp_path / "original")
+    (tmp_path / "original/train.py").replace(folder / "train.py")
+    assert "does not support parallel training on device" in run_on("paddle-npu", folder).stderr
+
+
 def test_the_launcher_finds_the_listed_card(att_migrate, run_on, tmp_path):
     folder = rewritten(att_migrate, "paddle/launched", "npu", tmp_path / "program")
     assert printed(run_on("paddle-npu", folder), "place") == ["Place(npu:0)"]

@@ -40,13 +40,18 @@ C_Status copy(C_Device, void* to, const void* from, std::size_t size) {
   return C_SUCCESS;
 }
 
+std::size_t visibleCards() {
+  const char* visible = std::getenv("ASCEND_RT_VISIBLE_DEVICES");
+  return visible != nullptr && std::strchr(visible, ',') == nullptr ? 1 : kCards;
+}
+
 void describeCards(C_DeviceInterface& npu) {
   npu.get_device_count = [](std::size_t* count) {
-    *count = kCards;
+    *count = visibleCards();
     return C_SUCCESS;
   };
   npu.get_device_list = [](std::size_t* cards) {
-    std::iota(cards, cards + kCards, 0);
+    std::iota(cards, cards + visibleCards(), 0);
     return C_SUCCESS;
   };
   npu.set_device = [](C_Device card) {
