@@ -1,5 +1,7 @@
 #include "rewriter/openi/config_values.h"
 
+#include <set>
+
 #include "analyzer/engine/pack_node.h"
 #include "analyzer/workspace/parsed_file.h"
 
@@ -34,15 +36,38 @@ void addTomlValues(const PackNode& node, const std::string& key, ConfigValues& v
   }
 }
 
+std::optional<SourceText> loadConfig(const fs::path& file, const Disk& disk) {
+  std::error_code error;
+  if (fs::file_size(file, error) > kLargestConfig) return std::nullopt;
+  auto loaded = loadSource(disk, file);
+  SourceText* source = std::get_if<SourceText>(&loaded);
+  return source != nullptr ? std::optional(std::move(*source)) : std::nullopt;
+}
+
 }  // namespace
+
+ConfigValues readIniValues(const fs::path& file, const Disk& disk) {
+  const std::optional<SourceText> source = loadConfig(file, disk);
+  if (!source) return {};
+  ConfigValues values;
+  std::string_view section;
+  for (const std::string_view written : split(source->text(), '\n')) {
+    const std::string_view line = trim(written);
+    if (line.starts_with('[')) section = line.substr(1, line.rfind(']') - 1);
+    const std::size_t sign = line.find_first_of("=:");
+    if (sign == std::string_view::npos || hasSubstring("[#;", line.substr(0, 1))) continue;
+    const std::string key(trim(line.substr(0, sign)));
+    const std::string value = replaceAll(trim(line.substr(sign + 1)), "%(", "${");
+    for (const std::string& name : std::set{key, toLower(key)})
+      values.emplace(fmt::format(".{}.{}", section, name), value);
+  }
+  return values;
+}
 
 ConfigValues readConfigValues(const fs::path& file, const Disk& disk) {
   const std::optional<FileType> type = typeByName(file);
-  std::error_code error;
-  if (!type || fs::file_size(file, error) > kLargestConfig) return {};
-  const auto loaded = loadSource(disk, file);
-  const SourceText* source = std::get_if<SourceText>(&loaded);
-  if (source == nullptr) return {};
+  const std::optional<SourceText> source = type ? loadConfig(file, disk) : std::nullopt;
+  if (!source) return {};
   ConfigValues values;
   if (type == FileType::Toml) {
     try {

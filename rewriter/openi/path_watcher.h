@@ -80,6 +80,9 @@ class PathWatcher final : public distributed::Watcher {
   PathIds optionValue(Place read, const std::string& name);
   PathIds configValue(Place read, const std::string& config, std::string_view key);
   PathIds decoratedParameter(Place name);
+  std::optional<PathIds> seeIniCall(Place call, const std::string& api);
+  /// Empty if the project has none at that path.
+  [[nodiscard]] fs::path projectFile(const std::string& path) const;
   PathIds configAt(Place place, const std::string& path);
 
   // watch_calls.cpp

@@ -225,7 +225,16 @@ PathIds PathWatcher::seeOperator(Place operation, const PathIds& carried) {
   const bool isText = !pathsAt(left).empty() || !pathsAt(right).empty();
   if (isText && op == Operator::Plus)
     values.merge(concatenated(operation, {{left}, {right}}, false));
-  if (isText && op == Operator::Divide) values.merge(joined(operation, {left, right}));
+  const auto isNumber = [&](Place operand) {
+    const PathIds texts = pathsAt(operand);
+    return operand.is(NodeKind::Number) ||
+           (!texts.empty() && std::ranges::all_of(texts, [&](PathId id) {
+             return log_.values[id].text.find_first_not_of("0123456789.e-") == std::string::npos &&
+                    std::ranges::any_of(log_.values[id].text, isDigit);
+           }));
+  };
+  if (isText && op == Operator::Divide && !right.is(NodeKind::Number) && !isNumber(left))
+    values.merge(joined(operation, {left, right}));
   return values;
 }
 

@@ -56,6 +56,30 @@ std::optional<PathIds> PathWatcher::seeParser(Place call, const std::string& api
   return root(call, "", Sort::Options);
 }
 
+/// configparser's `get` takes a section and a key, where a dictionary's takes a key and a default.
+std::optional<PathIds> PathWatcher::seeIniCall(Place call, const std::string& api) {
+  constexpr std::string_view kMark = "ini:";
+  if (isIn("ini-parsers", api))
+    return root(call, fmt::format("{}{}:{}\n", kMark, call.shown(), call.node), Sort::Config);
+  std::optional<PathIds> values;
+  for (const PathId id : at(call.child(Role::Callee).child(Role::Value), Sort::Config)) {
+    const std::string parser = log_.values[id].text;
+    if (!parser.starts_with(kMark) || !parser.ends_with('\n')) continue;
+    if (!values) values.emplace();
+    if (call.methodName() == "get") {
+      const std::string section = literalAt(call.argument("section", 0));
+      const std::string key = literalAt(call.argument("option", 1));
+      values->merge(configValue(call, fmt::format("{}.{}", parser, section), key));
+    } else if (isOneOf(call.methodName(), {"read", "read_file"})) {
+      for (const PathId read : at(call.argument("filenames", 0))) {
+        if (const fs::path file = projectFile(log_.values[read].text); !file.empty())
+          configs_[parser.substr(0, parser.size() - 1)] = readIniValues(file, disk_);
+      }
+    }
+  }
+  return values;
+}
+
 std::optional<PathIds> PathWatcher::seeSettingsCall(Place call, const std::string& api,
                                                     const PathIds& carried) {
   const Place object = call.child(Role::Callee).child(Role::Value);
@@ -67,6 +91,7 @@ std::optional<PathIds> PathWatcher::seeSettingsCall(Place call, const std::strin
       values.merge(root(call, std::string(log_.values[id].text)));
     return values;
   }
+  if (auto values = seeIniCall(call, api)) return values;
   const bool getsAttribute = api == "builtins.getattr" && arguments.size() > 1;
   if (getsAttribute || (lastComponent(api) == "get" && first && object)) {
     const std::string key = literalAt(getsAttribute ? arguments[1] : first);
@@ -113,15 +138,19 @@ std::optional<PathIds> PathWatcher::seeSettingsCall(Place call, const std::strin
   return values;
 }
 
-PathIds PathWatcher::configAt(Place place, const std::string& path) {
+fs::path PathWatcher::projectFile(const std::string& path) const {
   for (const fs::path& folder : folders_) {
-    const fs::path file = folder / unanchored(normalPath(path));
-    if (!isFile(file)) continue;
-    const auto [entry, added] = configs_.try_emplace(file.generic_string());
-    if (added) entry->second = readConfigValues(file, disk_);
-    return {make({.place = place, .text = entry->first + "\n", .sort = Sort::Config})};
+    if (fs::path file = folder / unanchored(normalPath(path)); isFile(file)) return file;
   }
-  return root(place, "\n", Sort::Config);
+  return {};
+}
+
+PathIds PathWatcher::configAt(Place place, const std::string& path) {
+  const fs::path file = projectFile(path);
+  if (file.empty()) return root(place, "\n", Sort::Config);
+  const auto [entry, added] = configs_.try_emplace(file.generic_string());
+  if (added) entry->second = readConfigValues(file, disk_);
+  return {make({.place = place, .text = entry->first + "\n", .sort = Sort::Config})};
 }
 
 PathIds PathWatcher::settingOf(Place read, PathId settings, std::string_view key) {

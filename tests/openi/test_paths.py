@@ -54,6 +54,16 @@ work(Config.data + "/a.txt", Config().out + "/m.txt")""",
     "json": """
 config = json.load(open("c.json"))
 work(os.path.join(config["data"]["dir"], "train/a.txt"), config["out"]["dir"] + "/m.txt")""",
+    "ini": """
+import configparser
+config = configparser.ConfigParser()
+config.read("c.cfg")
+work(config.get("data", "Dir") + "/train/a.txt", config["out"]["dir"] + "/m.txt")""",
+    "a number from a config is no folder": """
+import random
+config = json.load(open("c.json"))
+random.gauss(0, config["sigma"] / 255.0 / config["sigma"])
+work("birds/train/a.txt", "out/m.txt")""",
     "spread": """
 def main(data, out):
     work(data + "/train/a.txt", out + "/m.txt")
@@ -87,7 +97,8 @@ for path in ("out/m.txt", "birds/train", "train.py", __file__):
 }
 BIRDS = {"train/a.txt": "wren", "list.txt": "birds/train/a.txt"}
 FILES = {
-    "laptop/c.json": '{"data": {"dir": "birds"},\n\t"out": {"dir": "out"}}',
+    "laptop/c.json": '{"data": {"dir": "birds"},\n\t"out": {"dir": "out"}, "sigma": 15}',
+    "laptop/c.cfg": "[data]\n; dir = old\nDir = birds\n\n[out]\ndir: out\n",
     "laptop/out/.keep": "",
 }
 

@@ -95,6 +95,7 @@ names:
   parse-config:
     [yaml.load*, yaml.safe_load*, yaml.full_load, yaml.unsafe_load, json.load, json.loads, toml.load, toml.loads, tomllib.load,
      tomli.load, omegaconf.OmegaConf.load]
+  ini-parsers: [configparser.ConfigParser, configparser.RawConfigParser, configparser.SafeConfigParser]
   # Give an object with the settings of their arguments.
   settings:
     [builtins.vars, builtins.dict, builtins.list, copy.copy, argparse.Namespace, types.SimpleNamespace, easydict.EasyDict,
