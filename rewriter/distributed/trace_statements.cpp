@@ -325,7 +325,15 @@ void Tracer::assign(Place target, Holding value) {
         if (const Place rate = target.statement().child(Role::Value))
           log_.rateInputs[rate].merge(evaluate(rate).traces);
       }
-      return store(evaluate(object), key, value);
+      Holding filled = evaluate(object);
+      store(filled, key, value);
+      // An array is no thing on the heap, so its variable carries what was drawn into it.
+      if (object.is(NodeKind::Name) && filled.things.empty() &&
+          hasAny(value.traces, {Trace::Of::Random})) {
+        filled.traces.insert({Trace::Of::Random});
+        assign(object, std::move(filled));
+      }
+      return;
     }
     default:
       return;

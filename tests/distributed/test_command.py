@@ -110,8 +110,18 @@ def test_the_report_places_and_links_each_step(write, att_migrate, tmp_path):
     assert "learning rate" in report["message"]
 
 
-def test_random_batches_get_a_seed_for_each_rank(converted):
-    source = converted(HEAD + "for _ in range(9):\n    x = data[torch.randint(64, (4,))]\n" + STEP)
+FILLED_AT_RANDOM = """\
+    import numpy
+    rows = numpy.zeros((4, 2))
+    for row in range(4):
+        rows[row, :] = data[numpy.random.randint(64)]
+    x = torch.from_numpy(rows)
+"""
+
+
+@pytest.mark.parametrize("draw", ["    x = data[torch.randint(64, (4,))]\n", FILLED_AT_RANDOM])
+def test_random_batches_get_a_seed_for_each_rank(converted, draw):
+    source = converted(HEAD + "for _ in range(9):\n" + draw + STEP)
     assert "\nseed_by_rank()\nfor _ in range(9):" in source
 
 
