@@ -139,6 +139,8 @@ void matchDocument(const RunContext& run, const Knowledge& knowledge, const fs::
                    const SourceText& source, const std::vector<Entry>& entries,
                    FileMatches& matches) {
   mentionDialect(knowledge.dialect, matches);
+  if (hasSubstring(toLower(path.filename().string()), "gpu"))
+    matches.mentions.try_emplace("named-for-gpu");
   DocumentMatcher matcher(run, knowledge, path, source, matches);
   for (const Entry& entry : entries) matcher.match(entry);
 }

@@ -55,7 +55,8 @@ rules:
       # Config files and launchers.
       - {setting: <mindspore-backend>, unused: as-backend, allow: true}
       - {setting: <mindspore-device>, unused: as-device, allow: true}
-      - {setting: &settings [<mindspore-device>, <mindspore-backend>], used: beside-npu-setting, severity: advice, note: *select}
+      - {setting: &settings [<mindspore-device>, <mindspore-backend>], used: beside-npu-setting, file: {uses: named-for-gpu}, severity: advice, note: *select}
+      - {setting: *settings, used: beside-npu-setting, severity: warning, note: *select}
       - {setting: *settings, file: {uses: contested-dialect}, severity: warning, note: {en: Code of another framework may read this file too. Change it together with the names that it is compared with., zh: 其他框架的代码也可能读取该文件。请连同与它比较的设备名一起手动修改。}}
       - {setting: <mindspore-device>, used: upper-cased, note: *upper}
       - {setting: *settings, used: as-input, when: {style: portable}, allow: true}

@@ -105,6 +105,14 @@ def test_it_is_left_alone(rewrite, files, style):
     assert rewrite(files, style) == {}
 
 
+def test_a_config_that_stays_on_the_gpu_is_a_step_unless_it_is_named_so(write, att_migrate):
+    configs = dict.fromkeys(["default.yml", "big_gpu.yml"], "device_target: GPU")
+    write({"a.py": MINDSPORE, "run.sh": "python a.py --device_target=Ascend\n", **configs})
+    printed = att_migrate("analyze").stdout
+    assert "default.yml:1:16: warning[mindspore-device-target]" in printed
+    assert "big_gpu.yml" not in printed
+
+
 def test_each_folder_keeps_its_framework_s_names(rewrite):
     changed = rewrite(
         {
