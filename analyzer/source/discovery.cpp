@@ -18,7 +18,7 @@ bool isOwnConfig(const fs::path& path) { return contains(kConfigNames, path.file
 /// Large JSON and YAML files are data, and those in hidden folders configure other tools.
 bool isOfInterest(const fs::path& path) {
   constexpr std::uintmax_t kLargestConfig = 1 << 20;
-  const std::optional<FileType> type = typeByName(path);
+  const std::optional<FileType> type = path.has_extension() ? typeByName(path) : typeOf(path);
   if (isOwnConfig(path)) return false;
   const auto isHidden = [](const fs::path& name) { return name.string().starts_with('.'); };
   if (!type || path.filename().string().starts_with("._"))

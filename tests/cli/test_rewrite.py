@@ -165,3 +165,10 @@ def test_a_dockerfile_is_only_reported(write, att_migrate):
     result = att_migrate("rewrite", ".", "--diff", status=[1])
     assert result.stdout == ""
     assert "nvidia-tooling" in result.stderr and "cuda-visible-devices" in result.stderr
+
+
+def test_a_walk_finds_scripts_without_an_extension(write, att_migrate):
+    python, shell = "import torch\ntorch.ones(1).cuda()\n", "export CUDA_VISIBLE_DEVICES=0\n"
+    write({"train": "#!/usr/bin/python3\r\n" + python, "go": "#!/bin/bash\n" + shell})
+    write({"NOTES": python, "blob": b"\0\xff" * 99})
+    assert att_migrate("rewrite", ".", "--check").stdout.split() == ["go", "train"]
