@@ -14,7 +14,7 @@ from public_programs.training import Training, python_for, train
 from field_trial.projects import Project
 
 CHECKPOINTS = {".ckpt", ".model", ".pdparams", ".pkl", ".pt", ".pth", ".tar"}
-ONE_CARD = {"ASCEND_RT_VISIBLE_DEVICES": "0", "CUDA_VISIBLE_DEVICES": "0"}
+ONE_CARD = {"ASCEND_RT_VISIBLE_DEVICES": "0"}
 
 
 def checkpoints_in(folder: Path) -> int:
@@ -38,9 +38,8 @@ class Journey:
         shutil.copytree(checkout, self.source, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         project.write_data(self.source, numpy.random.default_rng(0))
         original = shutil.copytree(self.source, work / "original", symlinks=True)
-        self.reference = train(
-            project, original, "gpu", work / "original-run", (), None, **ONE_CARD
-        )
+        records = work / "original-run"
+        self.reference = train(project, original, "gpu", records, CUDA_VISIBLE_DEVICES="0")
         self.saves = checkpoints_in(original) > checkpoints_in(self.source)
 
     def why_unfit(self) -> str | None:
@@ -62,6 +61,8 @@ class Journey:
         output, report = self.rewrite("npu")
         run = train(self.project, output, "npu", self.work / "npu-run", (), None, **ONE_CARD)
         steps = sorted({step["rule"] for step in report["manual_steps"]})
+        if self.project.is_racy:
+            return self.outcome(self.failure(run, "npu"), steps)
         return self.outcome(verdict.failure(self.reference, run), steps)
 
     def on_two_cards(self) -> str:

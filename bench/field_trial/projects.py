@@ -16,6 +16,8 @@ class Project(Recipe):
     """The folder that a cloud job gets as its dataset."""
     boot_file: str | None = None
     """For a command that does not start with its script."""
+    is_racy: bool = False
+    """Its workers race for a queue, so two runs of the original have different losses."""
 
     @property
     def entry(self) -> str:
@@ -141,6 +143,7 @@ SECOND = [
         " --num_epochs 20",
         tiny_data.purchases,
         part="python",
+        is_racy=True,
         data="data",
     ),
     Project(
@@ -186,4 +189,62 @@ SECOND = [
         part="research/cv/brdnet",
     ),
 ]
-ROUNDS = [FIRST, SECOND]
+THIRD = [
+    Project(
+        "yeyupiaoling/AudioClassification-Pytorch",
+        "c63d284a8895b83ae462dc0a8e36c01ebdbf20bb",
+        "Sound classification",
+        "train.py --configs configs/tdnn.yml --overwrites train_conf.max_epoch=1,"
+        "dataset_conf.dataLoader.batch_size=2,dataset_conf.dataLoader.num_workers=0",
+        tiny_data.labelled_sounds,
+        data="dataset",
+    ),
+    Project(
+        "yanx27/Pointnet_Pointnet2_pytorch",
+        "eb64fe0b4c24055559cea26299cb485dcb43d8dd",
+        "Point clouds",
+        "train_classification.py --batch_size 2 --epoch 1 --num_point 32",
+        tiny_data.point_clouds,
+        data="data",
+    ),
+    Project(
+        "Li-Chongyi/Zero-DCE",
+        "e0f4adc54d0f23348c4a9b84acc08fe8778d5bfd",
+        "Image enhancement",
+        "lowlight_train.py --lowlight_images_path tiny/class0/ --num_epochs 1 --train_batch_size 1"
+        " --num_workers 0 --snapshot_iter 2",
+        tiny_data.two_classes,
+        part="Zero-DCE_code",
+    ),
+    Project(
+        "DLLXW/baby-llama2-chinese",
+        "98a20dbb35e686a62188f61f479809cb2d4f8d6e",
+        "Language model, DDP",
+        "-m torch.distributed.run --nproc_per_node=1 --master_addr=127.0.0.1 pretrain.py",
+        tiny_data.tokens,
+        batch_size=1,
+        data="data",
+        boot_file="pretrain.py",
+    ),
+    Project(
+        "PaddlePaddle/PaddleGAN",
+        "094a2eb926d451ad9ad56c92c6f23e2c7199df73",
+        "Paddle: pix2pix",
+        "tools/main.py -c configs/tiny.yaml -o epochs=1 model.generator.ngf=4"
+        " model.discriminator.ndf=4 dataset.train.num_workers=0"
+        " snapshot_config.interval=1",
+        tiny_data.facades,
+        framework="paddle",
+        data="data/facades",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: faces",
+        "train.py --data_url tiny --epochs 1 --batch_size 2 --num_class 2",
+        tiny_data.faces,
+        framework="mindspore",
+        part="research/cv/DeepID",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD]

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import numpy
+import yaml
+from PIL import Image
 from public_programs.tiny_data import (
     LETTERS,
     Random,
@@ -130,3 +132,43 @@ def listed_images(root: Path, random: Random) -> None:
 def bitmaps(root: Path, random: Random) -> None:
     for index in range(8):
         write_image(root / f"tiny/{index}.bmp", random, 16)
+
+
+def point_clouds(root: Path, random: Random) -> None:
+    folder = root / "data/modelnet40_normal_resampled"
+    names = [f"chair_{index}" for index in range(8)]
+    write_lines(folder / "modelnet40_shape_names.txt", ["chair"])
+    for split in ("train", "test"):
+        write_lines(folder / f"modelnet40_{split}.txt", names)
+    for name in names:
+        points = random.normal(size=(32, 6))
+        numpy.savetxt(created(folder / f"chair/{name}.txt"), points, delimiter=",")
+
+
+def tokens(root: Path, random: Random) -> None:
+    random.integers(0, 64, 4 * 512, numpy.uint16).tofile(created(root / "data/pretrain_data.bin"))
+
+
+def facades(root: Path, random: Random) -> None:
+    for name in ("train/0", "train/1", "test/0"):
+        write_image(root / f"data/facades/{name}.jpg", random, 64)
+    config = yaml.safe_load((root / "configs/pix2pix_facades.yaml").read_text())
+    del config["validate"]  # Its metric downloads a model.
+    (root / "configs/tiny.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+
+def faces(root: Path, random: Random) -> None:
+    for index in range(8):
+        face = Image.fromarray(random.integers(0, 256, (55, 47, 3), numpy.uint8))
+        face.save(created(root / f"tiny/crop_images_DB/{index}.jpg"))
+    for split in ("train", "valid"):
+        write_lines(root / f"tiny/{split}_set.csv", (f"{i}.jpg {i % 2}" for i in range(8)))
+
+
+def labelled_sounds(root: Path, random: Random) -> None:
+    for index in range(8):
+        write_sound(root / f"dataset/{index}.wav", random, 12000)
+    write_lines(root / "dataset/label_list.txt", ["bird", "dog"])
+    for split in ("train", "test"):
+        rows = (f"dataset/{index}.wav\t{index % 2}" for index in range(8))
+        write_lines(root / f"dataset/{split}_list.txt", rows)

@@ -74,7 +74,7 @@ def train(
     folder: Path | None = None,
     **variables: str,
 ) -> Training:
-    """`host` is gpu, npu or cpu. `start` takes the place of Python and the script."""
+    """`host` is gpu, npu or cpu. `start` takes the place of all up to the script."""
     records.mkdir()
     settings = {
         "framework": recipe.framework,
@@ -99,8 +99,9 @@ def train(
     if recipe.framework == "paddle" and host == "npu":
         # The plug-in has no kernel that makes a view contiguous.
         environment |= {"CUSTOM_DEVICE_ROOT": str(paddle_plugin()), "FLAGS_use_stride_kernel": "0"}
-    script, *arguments = (word.format(records=records) for word in shlex.split(recipe.command))
-    command = [*(start or [python, script]), *arguments]
+    words = [word.format(records=records) for word in shlex.split(recipe.command)]
+    script = next((at for at, word in enumerate(words) if word.endswith(".py")), 0)
+    command = [*start, *words[script + 1 :]] if start else [python, *words]
     error = _run(command, folder or project / recipe.folder, environment, records / "output.log")
 
     logs = sorted(records.glob("*.losses"))

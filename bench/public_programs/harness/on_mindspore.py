@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import sys
 from typing import Any
 
 import mindspore
@@ -39,12 +40,22 @@ def recording_value_and_grad(*args: Any, **kwargs: Any) -> Any:
     return lambda *inputs: record_first(function(*inputs))
 
 
+def recording_call(cell: Any, *args: Any, **kwargs: Any) -> Any:
+    """A cell with an optimiser takes a step. Under `Model.train`, Recorder has seen to that."""
+    outputs = call(cell, *args, **kwargs)
+    is_step = (
+        hasattr(cell, "optimizer") and "mindspore." not in sys._getframe(1).f_globals["__name__"]
+    )
+    return record_first(outputs) if is_step else outputs
+
+
 def with_one_worker(method: Any) -> Any:
     """A pipeline may not ask for more workers than there are cores."""
     return lambda *args, num_parallel_workers=None, **kwargs: method(*args, **kwargs)
 
 
 train, value_and_grad = mindspore.Model.train, mindspore.value_and_grad
+call, mindspore.nn.Cell.__call__ = mindspore.nn.Cell.__call__, recording_call
 mindspore.Model.train = recording_train
 mindspore.value_and_grad = mindspore.ops.value_and_grad = recording_value_and_grad
 for home, name in (

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy
 from loss_log import SETTINGS
+from PIL import Image
 
 
 def refuse_network(event: str, arguments: tuple[Any, ...]) -> None:
@@ -30,5 +31,6 @@ importlib.import_module(f"on_{SETTINGS['framework']}")
 # As older programs expect them.
 vars(numpy).update(Inf=numpy.inf, float=float, int=int)
 vars(numpy).update(load=functools.partial(numpy.load, allow_pickle=True))
+vars(Image).update(ANTIALIAS=Image.Resampling.LANCZOS)
 random.seed(0)
 numpy.random.seed(0)
