@@ -232,7 +232,9 @@ class InputNamer {
     if (names.empty()) return;
     std::vector<Input> unnamed;
     std::ranges::copy_if(inputs_, std::back_inserter(unnamed), [&](const Input& input) {
-      return input.purpose == purpose && !input.isNamed;
+      // A file that only some runs read, such as a pickled checkpoint, is not the training data.
+      const bool isAside = purpose == Purpose::Dataset && input.isFile && isOptional(input);
+      return input.purpose == purpose && !input.isNamed && !isAside;
     });
     if (unnamed.empty() ? takeUnclear(names, purpose) : rename(unnamed, names)) return;
     // A script that copies for itself finds its inputs by name.

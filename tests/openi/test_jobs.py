@@ -329,3 +329,58 @@ def test_a_dataset_of_several_parts_may_hold_their_folder(
     cloud.add_dataset("Birds", {f"{top}a/wren": "", f"{top}b/tit": ""})
     cloud.run(boot_file)
     assert cloud.saved() == {"seen.txt": b"wrentit"}
+
+
+@pytest.mark.parametrize("top", ["", "photos/", "data/photos/"])
+def test_a_zip_may_hold_any_of_the_folders_above_the_data(
+    make_job, cloud_of, write, boot_file, top
+):
+    write(
+        {"laptop/train.py": 'import os\nopen("seen.txt", "w").write(*os.listdir("data/photos"))\n'}
+    )
+    make_job("openi")
+    cloud = cloud_of("openi")
+    cloud.add_dataset("Birds", {f"{top}wren": ""})
+    cloud.run(boot_file)
+    assert cloud.saved() == {"seen.txt": b"wren"}
+
+
+UNFOLLOWED = """\
+import argparse, pickle
+parser = argparse.ArgumentParser()
+parser.add_argument("--load")
+args = parser.parse_args()
+if args.load:
+    pickle.load(open(args.load, "rb"))
+open("seen.txt", "w").write(eval('open("photos/a.txt").read()'))
+"""
+
+
+def test_a_dataset_that_no_known_path_reads_is_linked(make_job, cloud_of, write, boot_file):
+    write({"laptop/train.py": UNFOLLOWED})
+    make_job("openi", "--dataset", "Birds", leaves_steps=True)
+    cloud = cloud_of("openi")
+    cloud.add_dataset("Birds", {"photos/a.txt": "wren"})
+    cloud.run(boot_file)
+    assert cloud.saved() == {"seen.txt": b"wren"}
+
+
+def test_a_script_for_torchrun_gets_its_variables_on_one_card(make_job, cloud_of, write, boot_file):
+    script = (
+        "import os\ndef never():\n    import torch\n    torch.distributed.init_process_group()\n"
+    )
+    script += 'if os.environ.get("NEVER"):\n    never()\n'
+    write({"laptop/train.py": script + 'open("size.txt", "w").write(os.environ["WORLD_SIZE"])\n'})
+    make_job("openi")
+    cloud = cloud_of("openi")
+    cloud.run(boot_file)
+    assert cloud.saved() == {"size.txt": b"1"}
+
+
+def test_a_run_parameter_shows_the_working_folder(make_job, cloud_of, write, tmp_path):
+    script = 'import sys\nopen("seen.txt", "w").write(open(sys.argv[2]).read())\n'
+    write({"laptop/tools/main.py": script, "laptop/configs/a.yaml": "rate: 1"})
+    make_job("openi", leaves_steps=True)
+    cloud = cloud_of("openi")
+    cloud.run(tmp_path / "job/tools/main.py", "-c", "configs/a.yaml")
+    assert cloud.saved() == {"seen.txt": b"rate: 1"}

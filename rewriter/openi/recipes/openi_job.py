@@ -424,14 +424,19 @@ def _files(folder: str) -> List[str]:
     return sorted(os.path.join(at, name) for at, _, names in os.walk(folder) for name in names)
 
 
+def _only_folder(folder: str) -> str:
+    inner = _listed(folder)
+    return inner[0] if len(inner) == 1 and os.path.isdir(os.path.join(folder, inner[0])) else ""
+
+
 def _find_folder(selected: str, local: str, part: str, is_alone: bool) -> str:
     """A zip may hold the folder itself or only its contents."""
     if os.path.isfile(selected):
         return os.path.dirname(selected)
     own = {os.path.basename(selected), *local.split("/")} - set(part.split("/"))
-    inner = _listed(selected)
-    if len(inner) == 1 and inner[0] in own and os.path.isdir(os.path.join(selected, inner[0])):
-        selected = os.path.join(selected, inner[0])
+    while _only_folder(selected) in own - {""}:
+        own.remove(_only_folder(selected))
+        selected = os.path.join(selected, _only_folder(selected))
     if not part or os.path.isdir(os.path.join(selected, part)):
         return os.path.normpath(os.path.join(selected, part))
     return selected if is_alone else ""
@@ -483,7 +488,9 @@ def _match(job: SimpleNamespace, wanted: Paths, folder: str, optional: Sequence[
             if path.endswith("/"):
                 place = _find_folder(selected, local, wanted[path][len(name) + 1 :], is_alone)
             else:
-                place = _find_file(selected, local, is_alone)
+                # Any file of a dataset would be a wild guess at one that the script can do without.
+                is_guess = folder == job.data and path in optional
+                place = _find_file(selected, local, is_alone and not is_guess)
         places[local] = place
         if place:
             _say(path + " is " + place, path + " 对应 " + place)
@@ -500,14 +507,30 @@ def _match(job: SimpleNamespace, wanted: Paths, folder: str, optional: Sequence[
     return places
 
 
+def _unfound_parameters(home: str, words: Sequence[str]) -> List[str]:
+    """The values of run parameters that look like paths, and lead nowhere from `home`."""
+    pieces = [piece for word in words for piece in word.split("=", 1)]
+    return [
+        value
+        for flag, value in zip(["", *pieces], pieces)
+        if ("/" in value or _TAKES_PATH.match(flag)) and not os.path.exists(_absolute(value, home))
+    ]
+
+
+def _working_folder(home: str, words: Sequence[str]) -> str:
+    """A script in tools/ is run from above, as `--config configs/a.yaml` shows."""
+    values = _unfound_parameters(home, words)
+    for folder in (_absolute("..", home), _absolute("../..", home)):
+        if any(os.path.isfile(_absolute(value, folder)) for value in values):
+            return folder
+    return home
+
+
 def _named_by_parameters(job: SimpleNamespace, words: Sequence[str]) -> Paths:
     """The laptop's folders that run parameters such as `--data birds/train` find in a dataset."""
     found = {}
-    pieces = [piece for word in words for piece in word.split("=", 1)]
-    for flag, value in zip(["", *pieces], pieces):
+    for value in _unfound_parameters(job.home, words):
         local = _absolute(value, job.home)
-        if ("/" not in value and not _TAKES_PATH.match(flag)) or os.path.exists(local):
-            continue
         place = _selected(local, job, job.data)
         while place and not os.path.exists(os.path.dirname(local)):
             outer = os.path.dirname(local), os.path.dirname(place)
@@ -536,6 +559,12 @@ def _link_folders(job: SimpleNamespace, linked: Sequence[str]) -> None:
     for local, place in job.datasets.items():
         if _within(local, job.home) or any(_within(local, folder) for folder in wanted):
             _link(local, place)
+    # The script may reach a dataset by a path that nobody followed, under the name of its folder.
+    for name in _listed(job.data):
+        selected = os.path.join(job.data, name)
+        if not any(_within(place, selected) for place in job.datasets.values() if place):
+            inner = _only_folder(selected)
+            _link(os.path.join(job.home, inner or name), os.path.join(selected, inner))
     for local in wanted:
         if local not in job.datasets:
             os.makedirs(_output(local, job), exist_ok=True)
@@ -553,7 +582,8 @@ def _map_ranks(framework: str) -> None:
     """Gives the framework what its own launcher would have set."""
     size, rank = _number("RANK_SIZE"), _number("RANK_ID")
     launched = {"torch": "TORCHELASTIC_RUN_ID", "paddle": "PADDLE_MASTER", "mindspore": "MS_ROLE"}
-    if size < 2 or launched[framework] in os.environ:
+    # A script for torchrun may need its process group on one card too.
+    if size < (1 if framework == "torch" else 2) or launched[framework] in os.environ:
         return
     hosts = (os.environ.get("VC_WORKER_HOSTS") or os.environ.get("MASTER_ADDR") or "").split(",")
     cards = _number("MA_NUM_GPUS", default=size // len(hosts) if len(hosts) > 1 else min(size, 8))
@@ -899,7 +929,9 @@ def run(
         job.home, job.keeps_archives = os.getcwd(), keeps_archives
         if "__file__" in script:
             script["__file__"] = sys.argv[0] = os.path.realpath(script["__file__"])
-            job.home = _absolute(start_in, os.path.dirname(script["__file__"]))
+            job.home = _working_folder(
+                _absolute(start_in, os.path.dirname(script["__file__"])), rest
+            )
         _once_on_node(job, [data, models], lambda: _stage(job, data, models))
         if needs_dataset and not _listed(job.data):
             raise _error(
