@@ -45,9 +45,19 @@ void Editor::nest(NodeId statement, const std::string& header) {
   if (!contains(headers_[statement], header)) headers_[statement].push_back(header);
 }
 
-std::string Editor::levels(std::size_t count) const {
-  const std::string line = linesLike(root_.tree(), kNoNode, std::string(4 * count, ' '));
-  return line.substr(0, line.size() - 1);
+std::string Editor::levels(NodeId statement, std::size_t count) const {
+  // They go ahead of a line's own indentation, and a file may have blocks of tabs and of spaces.
+  const Tree& tree = root_.tree();
+  NodeId outermost = statement;
+  for (const auto [outer, inner] : Surroundings(tree, statement)) {
+    if (outer != 0 && tree.parent(outer) != 0) outermost = outer;
+  }
+  const NodeId body = tree.child(outermost, Role::Body);
+  const std::string_view own = body != kNoNode ? indentationOf(tree, body) : "";
+  if (own.starts_with('\t')) return std::string(count, '\t');
+  const std::string spaces(4 * count, ' ');
+  const std::string line = linesLike(tree, kNoNode, spaces);
+  return !own.empty() && line.starts_with('\t') ? spaces : line.substr(0, line.size() - 1);
 }
 
 std::size_t Editor::depthOf(NodeId statement) const {
@@ -77,7 +87,7 @@ std::vector<Edit> Editor::edits() const {
   const Tree& tree = root_.tree();
   std::multimap<std::tuple<std::uint32_t, Turn, std::int64_t>, std::string> insertions;
   const auto line = [&](NodeId statement, std::size_t deeper, const std::string& code) {
-    return levels(depthOf(statement) + deeper) + linesLike(tree, statement, code);
+    return levels(statement, depthOf(statement) + deeper) + linesLike(tree, statement, code);
   };
   for (const auto& [node, before, after] : wrappers_) {
     insertions.insert({{tree.range(node).begin, Turn::Open, node}, before});
@@ -101,7 +111,7 @@ std::vector<Edit> Editor::edits() const {
       insertions.insert(
           {{starts.front(), Turn::Header, 0}, line(statement, index, headers[index])});
     for (const std::uint32_t start : starts)
-      insertions.insert({{start, Turn::Indent, 0}, levels(headers.size())});
+      insertions.insert({{start, Turn::Indent, 0}, levels(statement, headers.size())});
   }
   Fix preamble = preamble_;
   if (!start_.empty())

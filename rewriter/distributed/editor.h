@@ -38,7 +38,7 @@ class Editor {
 
  private:
   std::string helper(const std::string& name, std::size_t order);
-  [[nodiscard]] std::string levels(std::size_t count) const;
+  [[nodiscard]] std::string levels(NodeId statement, std::size_t count) const;
   [[nodiscard]] std::size_t depthOf(NodeId statement) const;
   [[nodiscard]] std::vector<std::uint32_t> linesOf(NodeId statement) const;
 

@@ -132,6 +132,14 @@ def test_loops_over_outside_names_and_parts_of_a_batch_need_nothing(write, att_m
     assert "No manual steps are left" in printed
 
 
+@pytest.mark.parametrize(("first", "second"), [("    ", "\t"), ("\t", "    ")])
+def test_a_file_may_indent_one_function_with_tabs_and_another_with_spaces(converted, first, second):
+    loop = (LOOP + "    torch.save(net, 'net.pt')\n").replace("    ", second)
+    body = "".join(second + line for line in loop.splitlines(keepends=True))
+    source = converted(f"{HEAD}def other():\n{first}pass\ndef train():\n{body}train()\n")
+    assert f"\n{second * 2}if is_main_rank():\n{second * 3}torch.save" in source
+
+
 def test_names_of_the_script_s_own_are_not_taken(converted):
     source = converted("from copy import copy\nsharded = 1\n" + HEAD + LOOP)
     assert "for x in sharded_(torch" in source
