@@ -178,6 +178,27 @@ rules:
       - "'CUDAExecutionProvider' is not in available provider names"
     match: {literal: [CUDAExecutionProvider, TensorrtExecutionProvider]}
 
+  - id: summary-on-cpu
+    category: package
+    severity: error
+    summary: {en: A model summary knows only CUDA and the CPU., zh: 模型摘要工具只认识 CUDA 和 CPU。}
+    message: {en: "`{name}` takes the CPU for a model that is not on CUDA.", zh: "模型不在 CUDA 上时，`{name}` 会改用 CPU。"}
+    reason:
+      en: torchinfo moves the model itself to the CPU, so the next step fails. torchsummary feeds it an input that is on the CPU.
+      zh: torchinfo 会把模型本身移到 CPU 上，导致下一步出错。torchsummary 则会给模型传入位于 CPU 上的输入。
+    remedy: {en: Pass the model's `device` to torchinfo., zh: 请把模型所在的 `device` 传给 torchinfo。}
+    link: https://github.com/TylerYep/torchinfo/blob/v1.8.0/torchinfo/torchinfo.py
+    match:
+      - {call: &summaries [torchinfo.summary, torchsummary.summary], where: {device: {present: true, not: {value: [None, cuda]}}}, allow: true}
+      - {call: torchinfo.summary, where: {input_data: {position: 2, present: true}}, allow: true}
+      - {call: *summaries, where: {model: {position: 0, placement: host}}, allow: true}
+      - call: torchinfo.summary
+        where: {it: {source: '^[\w.]+\(\s*[\w.]+\s*[,)]'}, model: {position: 0, present: true}, device: {present: false}}
+        fix: {set: {device: {code: "next($model.parameters()).device"}}}
+        portable: same
+      - {call: torchinfo.summary, where: {device: {present: false}}, severity: warning}
+      - {call: torchsummary.summary, severity: warning, note: {en: Call it before the model moves to the NPU., zh: 请在把模型移到 NPU 之前调用它。}}
+
   - id: apex-amp
     category: precision
     severity: warning
