@@ -119,10 +119,10 @@ Pattern readPattern(const PackNode& node, const PackNode& grade, const PackNode&
                                      "severity", "note",    "detail", "allow"};
   grade.allowKeys(keys);
   keys.insert(keys.end(),
-              {"where",    "arguments", "receiver", "of",       "inside",         "under",
-               "is",       "used",      "unused",   "stored",   "formula",        "tested",
-               "untested", "controls",  "function", "earlier",  "later",          "calls_into",
-               "stop",     "at",        "fix",      "portable", "patched_by_shim"});
+              {"where",    "arguments", "receiver", "of",       "inside",          "under",
+               "is",       "used",      "unused",   "stored",   "formula",         "tested",
+               "untested", "controls",  "function", "earlier",  "later",           "calls_into",
+               "stop",     "at",        "fix",      "portable", "patched_by_shim", "alone"});
   keys.insert(keys.end(), kSiteKeys.begin(), kSiteKeys.end());
   node.allowKeys(keys);
   const auto ownOrRules = [&](std::string_view key) {
@@ -155,6 +155,7 @@ Pattern readPattern(const PackNode& node, const PackNode& grade, const PackNode&
       .allow = ownOrRules("allow").flag().value_or(false),
       .stops = node["stop"].flag().value_or(false),
       .patchedByShim = ownOrRules("patched_by_shim").flag().value_or(false),
+      .fixesAlone = node["alone"].flag().value_or(false),
       .reportAt = node["at"].text(),
       .severity = ownOrRules("severity")
                       ? static_cast<Severity>(ownOrRules("severity").oneOf(kSeverityNames))

@@ -173,6 +173,7 @@ struct Pattern {
   bool allow = false;  // A match means that the rule does not apply.
   bool stops = false;  // In a region: it does not go into this function.
   bool patchedByShim = false;
+  bool fixesAlone = false;
   std::string reportAt;
   Severity severity = Severity::Warning;
   Message note;

@@ -57,7 +57,7 @@ class Settler {
     // The way here may never be taken.
     if (within && (within->conditional || match.standing.conditional))
       finding.severity = std::min(finding.severity, Severity::Warning);
-    finding.group = flows_.groupOf(file, match);
+    if (!pattern.fixesAlone) finding.group = flows_.groupOf(file, match);
     families_.push_back(programs_.familyOf(file));
   }
 

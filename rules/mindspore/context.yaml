@@ -50,7 +50,9 @@ rules:
         at: default
         severity: warning
         fix: {set: {default: Ascend}}
-        portable: {set: {default: {code: $best_mindspore_target()}}}
+        portable: &best-default {set: {default: {code: $best_mindspore_target()}}}
+      # A launcher or a config already gives the option "Ascend".
+      - {option: "*", where: {default: GPU, choices: {present: false}}, used: beside-npu-setting, file: {uses: mindspore-dialect}, at: default, severity: warning, fix: {set: {default: Ascend}}, portable: *best-default, alone: true}
 
       # Config files and launchers.
       - {setting: <mindspore-backend>, unused: as-backend, allow: true}

@@ -67,7 +67,9 @@ rules:
         at: default
         severity: warning
         fix: {set: {default: npu}}
-        portable: {set: {default: {code: $best_paddle_device()}}}
+        portable: &best-default {set: {default: {code: $best_paddle_device()}}}
+      # A launcher or a config already gives the option "npu".
+      - {option: "*", where: {default: gpu, choices: {present: false}}, used: beside-npu-setting, file: {uses: paddle-dialect}, at: default, severity: warning, fix: {set: {default: npu}}, portable: *best-default, alone: true}
 
       # Config files and launchers.
       - {setting: <paddle-backend>, unused: as-backend, allow: true}

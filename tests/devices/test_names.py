@@ -113,6 +113,23 @@ def test_a_config_that_stays_on_the_gpu_is_a_step_unless_it_is_named_so(write, a
     assert "big_gpu.yml" not in printed
 
 
+@pytest.mark.parametrize(
+    ("setter", "gpu", "npu"),
+    [
+        ("import paddle\npaddle.set_device({})", "gpu", "npu"),
+        ("import mindspore\nmindspore.set_context(device_target={})", "GPU", "Ascend"),
+    ],
+)
+def test_a_default_changes_if_a_launcher_gives_its_option_the_npu(rewrite, setter, gpu, npu):
+    script = (
+        "import argparse\nparser = argparse.ArgumentParser()\n"
+        f'parser.add_argument("--device_target", default="{gpu}")\n'
+        "args = parser.parse_args()\n" + setter.format("args.device_target") + "\n"
+    )
+    launchers = {f"{name}.sh": f"python a.py --device_target={name}\n" for name in (gpu, npu)}
+    assert rewrite({"a.py": script, **launchers}) == {"a.py": script.replace(gpu, npu)}
+
+
 def test_each_folder_keeps_its_framework_s_names(rewrite):
     changed = rewrite(
         {
