@@ -247,4 +247,60 @@ THIRD = [
         part="research/cv/DeepID",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD]
+FOURTH = [
+    Project(
+        "sthalles/SimCLR",
+        "1848fc934ad844ae630e6c452300433fe99acfd9",
+        "Self-supervised, AMP",
+        "run.py -dataset-name cifar10 --workers 0 --epochs 1 --batch-size 4 --fp16-precision",
+        data=None,
+    ),
+    Project(
+        "thuml/Anomaly-Transformer",
+        "b0ee470c8012bff857fb600462aec6209c4a18d9",
+        "Time series",
+        "main.py --dataset MSL --data_path tiny --win_size 8 --input_c 3 --output_c 3"
+        " --batch_size 4 --num_epochs 1",
+        tiny_data.telemetry,
+    ),
+    Project(
+        "clovaai/voxceleb_trainer",
+        "f51bab870672a9b0b50fa158b4e30f329e7866d7",
+        "Speaker recognition",
+        "trainSpeakerNet.py --model ResNetSE34L --trainfunc amsoftmax --nClasses 2 --nOut 8"
+        " --train_list tiny/train.txt --train_path tiny/wav --test_list tiny/pairs.txt"
+        " --test_path tiny/wav --max_frames 40 --eval_frames 40 --batch_size 2 --max_epoch 2"
+        " --test_interval 2 --nDataLoaderThread 1",
+        tiny_data.speakers,
+    ),
+    Project(
+        "DeepGraphLearning/KnowledgeGraphEmbedding",
+        "2e440e0f9c687314d5ff67ead68ce985dc446e3a",
+        "Knowledge graph",
+        "codes/run.py --cuda --do_train --do_test --data_path tiny --model RotatE -de -d 4"
+        " -n 2 -b 8 --max_steps 6 -cpu 1 -save out",
+        tiny_data.triples,
+    ),
+    Project(
+        "yeyupiaoling/AudioClassification-PaddlePaddle",
+        "9e09c41234b277f3c6ead1417cbbdca0ec323baf",
+        "Paddle: sound classification",
+        "train.py --configs configs/tdnn.yml --overwrites train_conf.max_epoch=1,"
+        "dataset_conf.sampler.batch_size=2,dataset_conf.dataLoader.num_workers=0",
+        tiny_data.labelled_sounds,
+        framework="paddle",
+        data="dataset",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: Darknet-53",
+        "train.py --net darknet53 --dataset imagenet2012 --dataset_path tiny",
+        tiny_data.image_splits,
+        batch_size=2,
+        stop_after=4,
+        framework="mindspore",
+        part="research/cv/darknet53",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH]

@@ -172,3 +172,17 @@ def labelled_sounds(root: Path, random: Random) -> None:
     for split in ("train", "test"):
         rows = (f"dataset/{index}.wav\t{index % 2}" for index in range(8))
         write_lines(root / f"dataset/{split}_list.txt", rows)
+
+
+def telemetry(root: Path, random: Random) -> None:
+    for name in ("train", "test"):
+        numpy.save(created(root / f"tiny/MSL_{name}.npy"), random.normal(size=(24, 3)))
+    numpy.save(root / "tiny/MSL_test_label.npy", random.integers(0, 2, 24))
+
+
+def triples(root: Path, random: Random) -> None:
+    write_lines(root / "tiny/entities.dict", (f"{i}\t{name}" for i, name in enumerate(LETTERS)))
+    write_lines(root / "tiny/relations.dict", ["0\tlikes"])
+    for split in ("train", "valid", "test"):
+        pairs = (random.choice(LETTERS, 2) for _ in range(32))
+        write_lines(root / f"tiny/{split}.txt", (f"{head}\tlikes\t{tail}" for head, tail in pairs))

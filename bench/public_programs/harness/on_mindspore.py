@@ -58,9 +58,12 @@ train, value_and_grad = mindspore.Model.train, mindspore.value_and_grad
 call, mindspore.nn.Cell.__call__ = mindspore.nn.Cell.__call__, recording_call
 mindspore.Model.train = recording_train
 mindspore.value_and_grad = mindspore.ops.value_and_grad = recording_value_and_grad
-for home, name in (
-    (mindspore.dataset.Dataset, "map"),
-    (mindspore.dataset.GeneratorDataset, "__init__"),
-):
-    setattr(home, name, with_one_worker(getattr(home, name)))
+mindspore.dataset.Dataset.map = with_one_worker(mindspore.dataset.Dataset.map)
+for source in (mindspore.dataset.GeneratorDataset, mindspore.dataset.ImageFolderDataset):
+    source.__init__ = with_one_worker(source.__init__)
+if SETTINGS["batch_size"]:
+    batch = with_one_worker(mindspore.dataset.Dataset.batch)
+    mindspore.dataset.Dataset.batch = lambda data, *args, **kwargs: batch(
+        data, SETTINGS["batch_size"]
+    )
 mindspore.set_seed(0)
