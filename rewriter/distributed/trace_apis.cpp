@@ -176,7 +176,16 @@ std::optional<Holding> Tracer::callContainerMethod(const Holding& receiver,
   }
   if (method == "items") return pairs(place, {{}, elementOf(receiver)});
   if (isOneOf(method, {"values", "copy"})) return container(place, elementOf(receiver));
-  return isOneOf(method, {"get", "pop"}) ? std::optional(elementOf(receiver)) : std::nullopt;
+  if (!isOneOf(method, {"get", "pop"})) return std::nullopt;
+  const std::optional<std::string> key = arguments.get(0).constant;
+  const Thing& only = heap_[*receiver.things.begin()];
+  if (!key || receiver.things.size() > 1 || !only.made.is(NodeKind::Parameter))
+    return elementOf(receiver);
+  Holding found = only.items;  // Of `**kwargs`, whose keys are known.
+  if (const Holding* field = lookup(only.fields, *key)) found.join(*field);
+  found.join(arguments.get(1));
+  found.constant.reset();
+  return found;
 }
 
 Holding Tracer::callMethod(const Holding& receiver, const Arguments& arguments, Place place) {

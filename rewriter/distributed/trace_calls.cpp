@@ -47,8 +47,20 @@ Holding Tracer::evaluateCall(Place place) {
     if (argument.is(NodeKind::Keyword)) {
       arguments.keywords[std::string(argument.name())] = evaluate(argument.child(Role::Value));
     } else if (argument.is(NodeKind::Starred) || argument.is(NodeKind::DoubleStarred)) {
-      arguments.unpacked = arguments.unpacked.value_or(Holding());
-      arguments.unpacked->join(elementOf(evaluate(argument.child(Role::Value))));
+      Holding spread = evaluate(argument.child(Role::Value));
+      Holding unnamed = arguments.unpacked.value_or(Holding());
+      // What came as `**kwargs` goes on under the same names.
+      std::erase_if(spread.things, [&](ThingId id) {
+        const Thing& mapping = heap_[id];
+        if (!mapping.made.is(NodeKind::Parameter) || mapping.fields.empty()) return false;
+        for (const auto& [key, value] : mapping.fields) {
+          if (key.starts_with('"')) arguments.keywords[key.substr(1, key.size() - 2)].join(value);
+        }
+        unnamed.join(mapping.items);
+        return true;
+      });
+      unnamed.join(elementOf(spread));
+      arguments.unpacked = std::move(unnamed);
     } else {
       arguments.positional.push_back(evaluate(argument));
     }
@@ -127,7 +139,7 @@ Holding Tracer::callThing(ThingId callee, const Arguments& arguments, Place plac
   }
   if (thing.isLoader) return {{callee}};  // As Paddle allows.
   const Part part = partOf(thing.name);
-  if (part == Part::Optimiser) {
+  if (part == Part::Optimiser && isWithin(thing.name, "mindspore")) {
     log_.updates[place] = {place, place.child(Role::Callee), {callee}};
     noteUpdate();
     return {};
@@ -172,8 +184,9 @@ void Tracer::bindParameters(Frame& frame, const Arguments& arguments) {
     if (has(Flag::Variadic) || has(Flag::VariadicKeywords)) {
       for (; position < arguments.positional.size(); ++position)
         value.join(arguments.positional[position]);
-      if (has(Flag::VariadicKeywords)) value.join(Arguments{.keywords = keywords}.all());
       value = container(parameter, value);
+      for (const auto& [name, given] : has(Flag::VariadicKeywords) ? keywords : Variables())
+        store(value, fmt::format("\"{}\"", name), given);
     } else if (position < arguments.positional.size() && !has(Flag::KeywordOnly)) {
       value = arguments.positional[position++];
     } else if (const auto named = keywords.find(parameter.name()); named != keywords.end()) {

@@ -140,6 +140,28 @@ def test_a_file_may_indent_one_function_with_tabs_and_another_with_spaces(conver
     assert f"\n{second * 2}if is_main_rank():\n{second * 3}torch.save" in source
 
 
+KEYWORD_TRAINER = """\
+class Base:
+    def __init__(self, **parts):
+        self.net, self.sgd, self.rate = parts["net"], parts.get("sgd"), parts.pop("rate")
+class Trainer(Base):
+    def __init__(self, **parts):
+        super().__init__(**parts)
+    def train(self):
+        for x in torch.utils.data.DataLoader(data):
+            self.net.forward(x).sum().backward()
+            self.net(x)
+            self.sgd.step()
+            self.rate.step()
+Trainer(net=net, sgd=sgd, rate=torch.optim.lr_scheduler.StepLR(sgd, 1)).train()
+"""
+
+
+def test_keyword_arguments_are_told_apart(converted):
+    source = converted(HEAD + KEYWORD_TRAINER)
+    assert re.findall(r" average_gradients\((self.*)\)", source) == ["self.sgd"]
+
+
 def test_names_of_the_script_s_own_are_not_taken(converted):
     source = converted("from copy import copy\nsharded = 1\n" + HEAD + LOOP)
     assert "for x in sharded_(torch" in source
