@@ -303,4 +303,61 @@ FOURTH = [
         part="research/cv/darknet53",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH]
+FIFTH = [
+    Project(
+        "nnzhan/MTGNN",
+        "f811746fa7022ebf336f9ecd2434af5f365ecbf6",
+        "Time series",
+        "train_single_step.py --data tiny/series.txt --device cuda:0 --num_nodes 4 --subgraph_size 2"
+        " --seq_in_len 8 --layers 1 --batch_size 8",
+        tiny_data.sensor_series,
+    ),
+    Project(
+        "Diego999/pyGAT",
+        "3664f2dc90cbf971564c0bf186dc794f12446d0c",
+        "Graph attention",
+        "train.py --epochs 5 --nb_heads 1",
+        tiny_data.citations,
+        data="data",
+    ),
+    Project(
+        "cszn/KAIR",
+        "fc1732f4a4514e42ce15e5b3a1e18c828af47a1e",
+        "Denoising",
+        "main_train_dncnn.py -opt options/tiny.json",
+        tiny_data.clean_images,
+        stop_after=6,
+        data="trainsets",
+    ),
+    Project(
+        "luopeixiang/named_entity_recognition",
+        "8073771816613d84274e7528e07026f620041558",
+        "Chinese named entities",
+        "main.py",
+        tiny_data.tagged_characters,
+        data="ResumeNER",
+    ),
+    Project(
+        "PaddlePaddle/awesome-DeepLearning",
+        "772e97d3103fae65313fc2683d3dff13e5cbb723",
+        "Paddle: YOLOv3",
+        "train.py",
+        tiny_data.insects,
+        batch_size=1,
+        stop_after=4,
+        framework="paddle",
+        part="junior_class/chapter-4-Object_Detection/code",
+        data="data/insects",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: click prediction",
+        "train.py --dataset_path tiny --data_format 1 --batch_size 1000 --train_epochs 1"
+        " --data_vocab_size 8 --data_field_size 39 --data_emb_dim 2 --test False",
+        tiny_data.clicks,
+        framework="mindspore",
+        part="research/recommend/FinalMLP",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH]

@@ -2,6 +2,7 @@
 
 import configparser
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from public_programs.tiny_data import (
     write_image,
     write_lines,
 )
+from public_programs.training import FRAMEWORKS_PYTHON
 
 
 def write_sound(path: Path, random: Random, samples: int, rate: int = 16000) -> None:
@@ -186,3 +188,64 @@ def triples(root: Path, random: Random) -> None:
     for split in ("train", "valid", "test"):
         pairs = (random.choice(LETTERS, 2) for _ in range(32))
         write_lines(root / f"tiny/{split}.txt", (f"{head}\tlikes\t{tail}" for head, tail in pairs))
+
+
+def sensor_series(root: Path, random: Random) -> None:
+    (root / "model").mkdir()
+    numpy.savetxt(created(root / "tiny/series.txt"), random.uniform(1, 2, (40, 4)), delimiter=",")
+
+
+def citations(root: Path, random: Random) -> None:
+    words = (" ".join(map(str, random.integers(1, 3, 4))) for _ in range(1500))
+    papers = (f"{index} {counts} topic{index % 2}" for index, counts in enumerate(words))
+    write_lines(root / "data/cora/cora.content", papers)
+    numpy.savetxt(root / "data/cora/cora.cites", random.integers(0, 1500, (99, 2)), "%d")
+
+
+def clean_images(root: Path, random: Random) -> None:
+    write_classes(root / "trainsets/trainH", random, 4, 48)
+    write_image(root / "trainsets/test/0.png", random, 16)
+    text = (
+        (root / "options/train_dncnn.json").read_text().replace("testsets/bsd68", "trainsets/test")
+    )
+    sizes = {"nc": 4, "nb": 3, "dataloader_batch_size": 2, "dataloader_num_workers": 0}
+    for key, value in (sizes | {"checkpoint_test": 2, "checkpoint_save": 2}).items():
+        text = re.sub(rf'"{key}": \d+', f'"{key}": {value}', text)
+    (root / "options/tiny.json").write_text(text)
+
+
+def tagged_characters(root: Path, random: Random) -> None:
+    for split in ("train", "dev", "test"):
+        names = ("{} B-NAME\n{} E-NAME\n".format(*random.choice(LETTERS, 2)) for _ in range(8))
+        words = (name + "x O\n" * index for index, name in enumerate(names))
+        write_lines(root / f"ResumeNER/{split}.char.bmes", words)
+
+
+def insects(root: Path, random: Random) -> None:
+    box = "<bndbox><xmin>8</xmin><ymin>8</ymin><xmax>40</xmax><ymax>40</ymax></bndbox>"
+    insect = f"<object><name>Leconte</name><difficult>0</difficult>{box}</object>"
+    annotation = f"<image><size><width>64</width><height>64</height></size>{insect}</image>"
+    for split, images in (("train", 3), ("val", 1)):
+        folder = root / "data/insects" / split
+        for index in range(images):
+            write_image(folder / f"images/{index}.jpeg", random, 64)
+            write_lines(folder / f"annotations/xmls/{index}.xml", [annotation])
+
+
+WRITE_CLICKS = """
+import numpy
+from mindspore.mindrecord import FileWriter
+random = numpy.random.default_rng(0)
+kinds = {"feat_ids": ("int32", 39), "feat_vals": ("float32", 39), "label": ("float32", 1)}
+writer = FileWriter("train_input_part.mindrecord00")
+writer.add_schema({name: {"type": kind, "shape": [-1]} for name, (kind, _) in kinds.items()})
+row = lambda: {name: random.integers(0, 2, 1000 * n).astype(t) for name, (t, n) in kinds.items()}
+writer.write_raw_data([row() for _ in range(6)])
+writer.commit()
+"""
+
+
+def clicks(root: Path, random: Random) -> None:
+    (root / "tiny").mkdir()
+    command: list[str | Path] = [FRAMEWORKS_PYTHON, "-c", WRITE_CLICKS]
+    subprocess.run(command, cwd=root / "tiny", check=True, capture_output=True)

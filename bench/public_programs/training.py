@@ -16,6 +16,7 @@ from public_programs.recipes import Recipe
 HERE = Path(__file__).resolve().parent
 TESTS = HERE.parents[1] / "tests"
 BUILD = HERE.parents[1] / "build"
+FRAMEWORKS_PYTHON = BUILD / "bench-frameworks" / "bin" / "python"
 TORCH_HOSTS = {"gpu": [TESTS / "executed" / "cuda_host"], "npu": [TESTS / "standin"], "cpu": []}
 TIME_LIMIT_SECONDS = 120
 ENVIRONMENT = {
@@ -28,6 +29,7 @@ ENVIRONMENT = {
     # tensorboard_logger's generated code is too old for the compiled protobuf.
     "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION": "python",
     "PYTHONHASHSEED": "0",
+    "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1",
     "USE_HUB_KERNELS": "0",
     "WANDB_ERROR_REPORTING": "false",
     "WANDB_MODE": "disabled",
@@ -48,9 +50,7 @@ class Training:
 
 
 def python_for(recipe: Recipe) -> Path:
-    if recipe.framework == "torch":
-        return Path(sys.executable)
-    return BUILD / "bench-frameworks" / "bin" / "python"
+    return Path(sys.executable) if recipe.framework == "torch" else FRAMEWORKS_PYTHON
 
 
 def paddle_plugin() -> Path:

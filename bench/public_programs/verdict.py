@@ -33,8 +33,8 @@ def failure(reference: Training, migrated: Training) -> str | None:
         return unfit
     if migrated.error:
         return f"`{migrated.error}`"
-    # Only PyTorch's stand-in counts operators.
-    if migrated.loss_devices != {"npu"} or migrated.operators.get("npu_compute") == 0:
+    computes_on_cpu = migrated.operators["cpu_compute"] and not migrated.operators["npu_compute"]
+    if migrated.loss_devices != {"npu"} or computes_on_cpu:
         return "it does not train on the NPU"
     difference = largest_difference(reference, migrated)
     if difference is None:

@@ -54,12 +54,19 @@ def with_one_worker(method: Any) -> Any:
     return lambda *args, num_parallel_workers=None, **kwargs: method(*args, **kwargs)
 
 
+def without_fusion(**options: Any) -> None:
+    """The CPU build's compiler of fused kernels fails."""
+    set_context(**{key: value for key, value in options.items() if "graph_kernel" not in key})
+
+
+set_context, mindspore.context.set_context = mindspore.context.set_context, without_fusion
 train, value_and_grad = mindspore.Model.train, mindspore.value_and_grad
 call, mindspore.nn.Cell.__call__ = mindspore.nn.Cell.__call__, recording_call
 mindspore.Model.train = recording_train
 mindspore.value_and_grad = mindspore.ops.value_and_grad = recording_value_and_grad
 mindspore.dataset.Dataset.map = with_one_worker(mindspore.dataset.Dataset.map)
-for source in (mindspore.dataset.GeneratorDataset, mindspore.dataset.ImageFolderDataset):
+for name in ("GeneratorDataset", "ImageFolderDataset", "MindDataset"):
+    source = getattr(mindspore.dataset, name)
     source.__init__ = with_one_worker(source.__init__)
 if SETTINGS["batch_size"]:
     batch = with_one_worker(mindspore.dataset.Dataset.batch)

@@ -9,6 +9,7 @@ from loss_log import SETTINGS, record
 
 backward = paddle.Tensor.backward
 set_device = paddle.set_device
+multiply = paddle.Tensor.__mul__
 
 
 def recording_backward(loss: Any, *args: Any, **kwargs: Any) -> None:
@@ -21,9 +22,26 @@ def is_asked_by_the_program() -> bool:
     return not sys._getframe(1).f_globals["__name__"].startswith("paddle.")
 
 
+def multiply_with_both_gradients(left: Any, right: Any) -> Any:
+    """Paddle frees a factor that no gradient needs, and its CPU fallback then fails to copy it."""
+    factors = [left, right]
+    if isinstance(right, paddle.Tensor) and left.stop_gradient != right.stop_gradient:
+        fixed = int(right.stop_gradient)
+        factors[fixed] = factors[fixed].astype(factors[1 - fixed].dtype).detach()
+        factors[fixed].stop_gradient = False
+    return multiply(*factors)
+
+
 paddle.Tensor.backward = recording_backward
 if SETTINGS["host"] == "gpu":
     for home in (paddle, paddle.device):
         home.set_device = lambda name: set_device("cpu")
         home.is_compiled_with_cuda = is_asked_by_the_program
+if SETTINGS["host"] == "npu":
+    paddle.Tensor.__mul__ = multiply_with_both_gradients
+if SETTINGS["batch_size"]:
+    construct = paddle.io.DataLoader.__init__
+    paddle.io.DataLoader.__init__ = lambda *args, **kwargs: construct(
+        *args, **kwargs | {"batch_size": SETTINGS["batch_size"]}
+    )
 paddle.seed(0)
