@@ -3,6 +3,8 @@
 #include "analyzer/engine/matcher.h"
 #include "analyzer/semantic/device_words.h"
 
+#include <set>
+
 namespace att {
 namespace {
 
@@ -11,6 +13,17 @@ class DocumentMatcher {
   DocumentMatcher(const RunContext& run, const Knowledge& knowledge, const fs::path& path,
                   const SourceText& source, FileMatches& matches)
       : run_(run), knowledge_(knowledge), path_(path), source_(source), matches_(matches) {}
+
+  /// A list that has the NPU among other values offers devices, and selects none.
+  void findChoices(std::span<const Entry> entries) {
+    for (std::size_t at = 1; at < entries.size() && knowledge_.hasDialect(); ++at) {
+      if (entries[at].keyRange.begin != entries[at - 1].keyRange.begin) continue;
+      for (const Entry& item : entries.subspan(at - 1, 2)) {
+        if (!item.isShell && namesNpu(knowledge_, deviceWords(knowledge_, item.value.value_or(""))))
+          choices_.insert(item.keyRange.begin);
+      }
+    }
+  }
 
   void match(const Entry& entry) {
     if (entry.kind == Entry::Kind::Alias) return store(fieldRead(entry.value.value_or("")), entry);
@@ -25,6 +38,8 @@ class DocumentMatcher {
     if (!domain && !(knowledge_.hasDialect() && namesNpu(knowledge_, words))) return;
     const Cell cell = cellNamed({"setting", path_.generic_string()}, entry.valueRange.begin);
     store(cell, entry);
+    if (choices_.contains(entry.keyRange.begin))
+      return matches_.flow.seeds.push_back({cell, meets::kNpuName, 0});
     if (!domain) return matches_.flow.seeds.push_back({cell, meets::kNpuSetting, 0});
     if (isInDialect(knowledge_, words))
       matches_.flow.seeds.push_back({cell, meets::kDialectName, 0});
@@ -131,6 +146,7 @@ class DocumentMatcher {
   const fs::path& path_;
   const SourceText& source_;
   FileMatches& matches_;
+  std::set<std::uint32_t> choices_;  // Where their keys start.
 };
 
 }  // namespace
@@ -139,9 +155,12 @@ void matchDocument(const RunContext& run, const Knowledge& knowledge, const fs::
                    const SourceText& source, const std::vector<Entry>& entries,
                    FileMatches& matches) {
   mentionDialect(knowledge.dialect, matches);
-  if (hasSubstring(toLower(path.filename().string()), "gpu"))
-    matches.mentions.try_emplace("named-for-gpu");
+  for (const std::string word : {"gpu", "default"}) {
+    if (hasSubstring(toLower(path.filename().string()), word))
+      matches.mentions.try_emplace("named-for-" + word);
+  }
   DocumentMatcher matcher(run, knowledge, path, source, matches);
+  matcher.findChoices(entries);
   for (const Entry& entry : entries) matcher.match(entry);
 }
 

@@ -308,8 +308,8 @@ FIFTH = [
         "nnzhan/MTGNN",
         "f811746fa7022ebf336f9ecd2434af5f365ecbf6",
         "Time series",
-        "train_single_step.py --data tiny/series.txt --device cuda:0 --num_nodes 4 --subgraph_size 2"
-        " --seq_in_len 8 --layers 1 --batch_size 8",
+        "train_single_step.py --data tiny/series.txt --device cuda:0 --num_nodes 4"
+        " --subgraph_size 2 --seq_in_len 8 --layers 1 --batch_size 8",
         tiny_data.sensor_series,
     ),
     Project(

@@ -58,11 +58,13 @@ rules:
       - {setting: <mindspore-backend>, unused: as-backend, allow: true}
       - {setting: <mindspore-device>, unused: as-device, allow: true}
       - {setting: &settings [<mindspore-device>, <mindspore-backend>], used: beside-npu-setting, file: {uses: named-for-gpu}, severity: advice, note: *select}
+      - {setting: <mindspore-device>, used: beside-npu-setting, unused: upper-cased, file: {uses: named-for-default, lacks: contested-dialect}, severity: warning, fix: *to-ascend, alone: true}
       - {setting: *settings, used: beside-npu-setting, severity: warning, note: *select}
       - {setting: *settings, file: {uses: contested-dialect}, severity: warning, note: {en: Code of another framework may read this file too. Change it together with the names that it is compared with., zh: 其他框架的代码也可能读取该文件。请连同与它比较的设备名一起手动修改。}}
       - {setting: <mindspore-device>, used: upper-cased, note: *upper}
       - {setting: *settings, used: as-input, when: {style: portable}, allow: true}
       - {setting: <mindspore-backend>, note: *hccl, fix: {words: {nccl: hccl}}}
+      - {setting: <mindspore-device>, used: beside-npu-name, file: {lacks: named-for-gpu}, severity: warning, fix: *to-ascend, alone: true}
       - {setting: <mindspore-device>, used: beside-npu-name, severity: warning, fix: *to-ascend}
       - {setting: <mindspore-device>, fix: *to-ascend}
 
@@ -96,7 +98,8 @@ rules:
       - {option: "*", where: {type: {not: {name: builtins.str}}}, allow: true}
       - {option: "*", where: {default: {present: false}, first: &other-name {position: 0, not: {matches: 'dev|target|platform|^-\w$'}}}, allow: true}
       - {option: "*", where: {default: [None, ""], first: *other-name}, allow: true}
-      - {option: "*", of: [add_argument, option], used: in-device-test, fix: {set: {type: {code: 'lambda name: name.replace("GPU", "Ascend")'}}}, portable: *translated}
+      - {option: "*", of: [add_argument, option], used: in-device-test, fix: &typed {set: {type: {code: 'lambda name: name.replace("GPU", "Ascend")'}}}, portable: *translated}
+      - {option: "*", of: [add_argument, option], where: {default: {source: '["'']GPU'}}, used: by-api, fix: *typed, portable: *translated}
       - {check: &inputs [program-input, setting-read], file: *elsewhere, allow: true}
       - {check: *inputs, file: {uses: torch}, allow: true}
       - {check: *inputs, used: beside-npu-setting, allow: true}

@@ -75,14 +75,14 @@ rules:
     category: device
     severity: warning
     summary:
-      en: A user who still types "cuda" would fail a device test and land on the CPU.
-      zh: 用户仍输入 "cuda" 时，设备判断不成立，程序会落到 CPU 上。
+      en: A user who still types "cuda" would get an error, or land on the CPU.
+      zh: 用户仍输入 "cuda" 时，程序会报错或落到 CPU 上。
     message:
-      en: This input is compared with a device name; once that name is "npu", typing "cuda" takes the other branch.
-      zh: 该输入会与设备名比较；设备名改为 "npu" 后，再输入 "cuda" 就会走到另一个分支。
+      en: This input may still be "cuda" when the program needs "npu".
+      zh: 程序需要的是 "npu"，而该输入可能仍是 "cuda"。
     reason:
-      en: Launch scripts and habits outlive the move, and the other branch is usually the CPU.
-      zh: 启动脚本和使用习惯在迁移后依然存在，而另一个分支通常就是 CPU。
+      en: Launch scripts and habits outlive the move. "cuda" then raises an error, or fails a device test, which usually leads to the CPU.
+      zh: 启动脚本和使用习惯在迁移后依然存在。此时 "cuda" 会引发错误，或使设备判断不成立，通常会落到 CPU 上。
     remedy:
       en: Translate "cuda" to "npu" where the value is read, or list the valid choices.
       zh: 在读取该值的地方把 "cuda" 转换为 "npu"，或者列出合法的取值。
@@ -99,8 +99,10 @@ rules:
       - option: "*"
         of: [add_argument, option]
         used: in-device-test
-        fix: {set: {type: {code: 'lambda name: name.replace("cuda", "npu")'}}}
-        portable: {set: {type: {code: $host_name}}}
+        fix: &translated {set: {type: {code: 'lambda name: name.replace("cuda", "npu")'}}}
+        portable: &for-host {set: {type: {code: $host_name}}}
+      # The commands in a project's README, and in its users' shell history, name a card.
+      - {option: "*", of: [add_argument, option], where: {default: {source: '["'']cuda'}}, used: by-api, patched_by_shim: true, fix: *translated, portable: *for-host}
       - {option: "*", used: in-device-test}
       - {check: program-input, file: *other-framework, allow: true}
       - check: program-input

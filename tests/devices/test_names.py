@@ -1,5 +1,7 @@
 """Which "gpu" and "GPU" change, in projects that are rewritten but not run."""
 
+import argparse
+
 import pytest
 
 PADDLE = """\
@@ -106,10 +108,10 @@ def test_it_is_left_alone(rewrite, files, style):
 
 
 def test_a_config_that_stays_on_the_gpu_is_a_step_unless_it_is_named_so(write, att_migrate):
-    configs = dict.fromkeys(["default.yml", "big_gpu.yml"], "device_target: GPU")
+    configs = dict.fromkeys(["small.yml", "big_gpu.yml"], "device_target: GPU")
     write({"a.py": MINDSPORE, "run.sh": "python a.py --device_target=Ascend\n", **configs})
     printed = att_migrate("analyze").stdout
-    assert "default.yml:1:16: warning[mindspore-device-target]" in printed
+    assert "small.yml:1:16: warning[mindspore-device-target]" in printed
     assert "big_gpu.yml" not in printed
 
 
@@ -200,3 +202,42 @@ def report(use_gpu):
 
 def test_shim_is_npu(rewrite):
     assert rewrite({"a.py": PADDLE}, "shim") == {"a.py": PADDLE.replace("gpu", "npu")}
+
+
+KNOWS_ASCEND = MINDSPORE + '    elif config["device_target"] == "Ascend":\n        init()\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "rest", "others"),
+    [
+        ("a.yml", "", {}),
+        ("a.yml", "---\ndevice_target: [Ascend, GPU, CPU]\n", {}),
+        ("default.yml", "", {"run.sh": "python a.py --device_target=Ascend\n"}),
+    ],
+)
+def test_a_config_selects_ascend_for_a_program_that_knows_it(rewrite, name, rest, others):
+    files = {"a.py": KNOWS_ASCEND, name: "device_target: GPU\n" + rest, **others}
+    assert rewrite(files) == {name: "device_target: Ascend\n" + rest}
+
+
+def test_a_list_of_devices_to_choose_from_is_no_finding(write, att_migrate):
+    write({"a.py": KNOWS_ASCEND, "a.yml": "device_target: [GPU, Ascend]\n"})
+    assert "a.yml" not in att_migrate("analyze").stdout
+
+
+@pytest.mark.parametrize(
+    ("setter", "gpu", "npu"),
+    [
+        ("import torch\ntorch.zeros(1).to({})", "cuda:1", "npu:1"),
+        ("import paddle\npaddle.set_device({})", "gpu:1", "npu:1"),
+        ("import mindspore\nmindspore.set_context(device_target={})", "GPU", "Ascend"),
+    ],
+)
+def test_the_old_command_line_still_works(rewrite, setter, gpu, npu):
+    option = f'parser.add_argument("--device", default="{gpu}")\n'
+    script = "import argparse\nparser = argparse.ArgumentParser()\n" + option
+    script += "args = parser.parse_args()\n" + setter.format("args.device") + "\n"
+    (line,) = (x for x in rewrite({"a.py": script})["a.py"].splitlines() if "add_argument" in x)
+    parser = argparse.ArgumentParser()
+    exec(line, {"parser": parser})
+    assert parser.parse_args(["--device", gpu]).device == parser.parse_args([]).device == npu
