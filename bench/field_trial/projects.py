@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from public_programs.recipes import Recipe
+from public_programs.tiny_data import citations, hourly_series
 
 from field_trial import tiny_data
 
@@ -317,7 +318,7 @@ FIFTH = [
         "3664f2dc90cbf971564c0bf186dc794f12446d0c",
         "Graph attention",
         "train.py --epochs 5 --nb_heads 1",
-        tiny_data.citations,
+        citations,
         data="data",
     ),
     Project(
@@ -338,18 +339,6 @@ FIFTH = [
         data="ResumeNER",
     ),
     Project(
-        "PaddlePaddle/awesome-DeepLearning",
-        "772e97d3103fae65313fc2683d3dff13e5cbb723",
-        "Paddle: YOLOv3",
-        "train.py",
-        tiny_data.insects,
-        batch_size=1,
-        stop_after=4,
-        framework="paddle",
-        part="junior_class/chapter-4-Object_Detection/code",
-        data="data/insects",
-    ),
-    Project(
         "mindspore-ai/models",
         "eab643f51336dbf7d711f02d27e6516e5affee59",
         "MindSpore: click prediction",
@@ -360,4 +349,63 @@ FIFTH = [
         part="research/recommend/FinalMLP",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH]
+SIXTH = [
+    Project(
+        "akamaster/pytorch_resnet_cifar10",
+        "d5489e8995e81e91ce6b1d69dcc98ad579b0b153",
+        "ResNet",
+        "trainer.py --arch resnet20 --epochs 1 --batch-size 4 --workers 0",
+        data=None,
+    ),
+    Project(
+        "xuebinqin/U-2-Net",
+        "ac7e1c817ecab7c7dff5ce6b1abba61cd213ff29",
+        "Salient objects",
+        "u2net_train.py",
+        tiny_data.salient_objects,
+        batch_size=1,
+        stop_after=4,
+        data="train_data",
+    ),
+    Project(
+        "cure-lab/LTSF-Linear",
+        "0c113668a3b88c4c4ee586b8c5ec3e539c4de5a6",
+        "Time series",
+        "run_longExp.py --is_training 1 --model_id tiny --model DLinear --data custom"
+        " --data_path tiny.csv --enc_in 3 --seq_len 16 --label_len 8 --pred_len 4 --batch_size 12"
+        " --train_epochs 1 --itr 1 --num_workers 0",
+        hourly_series,
+        data="data/ETT",
+    ),
+    Project(
+        "karpathy/minGPT",
+        "37baab71b9abea1b76ab957409a1cc2fbfba8a26",
+        "Language model",
+        "projects/chargpt/chargpt.py --model.model_type=gpt-nano --data.block_size=8"
+        " --trainer.max_iters=6 --trainer.batch_size=4 --trainer.num_workers=0",
+        tiny_data.verses,
+        data="input.txt",
+    ),
+    Project(
+        "PaddlePaddle/awesome-DeepLearning",
+        "772e97d3103fae65313fc2683d3dff13e5cbb723",
+        "Paddle: word2vec",
+        "train.py",
+        tiny_data.corpus,
+        stop_after=6,
+        framework="paddle",
+        part="junior_class/chapter-5-NLP/code",
+        data="data",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: fluid flow",
+        "train.py --scenario ns --epoch 10",
+        tiny_data.flow_field,
+        framework="mindspore",
+        part="research/hpc/pinns",
+        data="Data",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH]

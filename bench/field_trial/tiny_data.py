@@ -195,13 +195,6 @@ def sensor_series(root: Path, random: Random) -> None:
     numpy.savetxt(created(root / "tiny/series.txt"), random.uniform(1, 2, (40, 4)), delimiter=",")
 
 
-def citations(root: Path, random: Random) -> None:
-    words = (" ".join(map(str, random.integers(1, 3, 4))) for _ in range(1500))
-    papers = (f"{index} {counts} topic{index % 2}" for index, counts in enumerate(words))
-    write_lines(root / "data/cora/cora.content", papers)
-    numpy.savetxt(root / "data/cora/cora.cites", random.integers(0, 1500, (99, 2)), "%d")
-
-
 def clean_images(root: Path, random: Random) -> None:
     write_classes(root / "trainsets/trainH", random, 4, 48)
     write_image(root / "trainsets/test/0.png", random, 16)
@@ -221,17 +214,6 @@ def tagged_characters(root: Path, random: Random) -> None:
         write_lines(root / f"ResumeNER/{split}.char.bmes", words)
 
 
-def insects(root: Path, random: Random) -> None:
-    box = "<bndbox><xmin>8</xmin><ymin>8</ymin><xmax>40</xmax><ymax>40</ymax></bndbox>"
-    insect = f"<object><name>Leconte</name><difficult>0</difficult>{box}</object>"
-    annotation = f"<image><size><width>64</width><height>64</height></size>{insect}</image>"
-    for split, images in (("train", 3), ("val", 1)):
-        folder = root / "data/insects" / split
-        for index in range(images):
-            write_image(folder / f"images/{index}.jpeg", random, 64)
-            write_lines(folder / f"annotations/xmls/{index}.xml", [annotation])
-
-
 WRITE_CLICKS = """
 import numpy
 from mindspore.mindrecord import FileWriter
@@ -249,3 +231,24 @@ def clicks(root: Path, random: Random) -> None:
     (root / "tiny").mkdir()
     command: list[str | Path] = [FRAMEWORKS_PYTHON, "-c", WRITE_CLICKS]
     subprocess.run(command, cwd=root / "tiny", check=True, capture_output=True)
+
+
+def verses(root: Path, random: Random) -> None:
+    write_lines(root / "input.txt", ["O God, O God!", *(sentence(random) for _ in range(8))])
+
+
+def corpus(root: Path, random: Random) -> None:
+    write_lines(root / "data/text8.txt", [" ".join(map(str, random.integers(0, 2000, 1000)))])
+
+
+def salient_objects(root: Path, random: Random) -> None:
+    for name in ("im_aug/0.jpg", "im_aug/1.jpg", "gt_aug/0.png", "gt_aug/1.png"):
+        write_image(root / "train_data/DUTS/DUTS-TR/DUTS-TR" / name, random, 64)
+
+
+def flow_field(root: Path, random: Random) -> None:
+    import scipy.io
+
+    shapes = {"X_star": (100, 2), "t": (50, 1), "U_star": (100, 2, 50), "p_star": (100, 50)}
+    arrays = {name: random.normal(size=shape) for name, shape in shapes.items()}
+    scipy.io.savemat(created(root / "Data/cylinder_nektar_wake.mat"), arrays)

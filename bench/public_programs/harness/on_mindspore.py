@@ -29,10 +29,14 @@ class Recorder(mindspore.Callback):  # type: ignore[misc]
         record_first(run_context.original_args().net_outputs)
 
 
-def recording_train(model: Any, epoch: int, data: Any, callbacks: Any = (), **options: Any) -> None:
+def recording_train(
+    model: Any, epoch: int, train_dataset: Any, callbacks: Any = (), **options: Any
+) -> None:
     given = list(callbacks) if isinstance(callbacks, list | tuple) else [callbacks]
     # The CPU has no data sink.
-    train(model, epoch, data, [Recorder(), *given], **options | {"dataset_sink_mode": False})
+    train(
+        model, epoch, train_dataset, [Recorder(), *given], **options | {"dataset_sink_mode": False}
+    )
 
 
 def recording_value_and_grad(*args: Any, **kwargs: Any) -> Any:

@@ -39,9 +39,4 @@ if SETTINGS["host"] == "gpu":
         home.is_compiled_with_cuda = is_asked_by_the_program
 if SETTINGS["host"] == "npu":
     paddle.Tensor.__mul__ = multiply_with_both_gradients
-if SETTINGS["batch_size"]:
-    construct = paddle.io.DataLoader.__init__
-    paddle.io.DataLoader.__init__ = lambda *args, **kwargs: construct(
-        *args, **kwargs | {"batch_size": SETTINGS["batch_size"]}
-    )
 paddle.seed(0)
