@@ -1,9 +1,12 @@
 # shellcheck shell=bash
-# Functions that install what tests/editors needs. Each does nothing the second time.
+# Functions that install what tests/editors needs, and all that the tests need. Each does nothing the second time.
 
 # shellcheck source=scripts/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 EDITORS=$ROOT/build/editors
+TEST_PACKAGES=(catch2 ccache chromium fish git zsh)
+# shellcheck disable=SC2034  # For the scripts that source this one.
+LINT_PACKAGES=(catch2 clang-format-19 clang-tidy-19 shellcheck)
 
 need_extension_packages() {
   local folder=$ROOT/editors/vscode
@@ -22,6 +25,15 @@ need_editor_tools() {
   else
     echo "note: without micromamba, install Neovim 0.11 or later yourself" >&2
   fi
+}
+
+need_test_tools() {
+  need_packages "${TEST_PACKAGES[@]}"
+  need_oracles
+  need_framework_oracles
+  need_vendor_oracles
+  need_clients
+  need_editor_tools
 }
 
 # Uses the extension in a real editor. Needs micromamba.

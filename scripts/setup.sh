@@ -104,7 +104,6 @@ need_npm_package() {
 
 # The programs that users meet att-migrate through, and an independent judge of SARIF.
 need_clients() {
-  need_packages ccache chromium fish git zsh
   pip_install "$ORACLES/torch" tests/browser/requirements.txt
   pip_install "$ORACLES/torch" tests/install/requirements.txt
   need_npm_package @microsoft/sarif-multitool-linux@5.7.0 "$ORACLES/sarif"

@@ -3,19 +3,27 @@
 import collections
 import json
 import math
+import os
 import re
 import shutil
 import tempfile
 from pathlib import Path
 
+import pytest
 from standin.fork_server import STANDIN
 
 HERE = Path(__file__).resolve().parent
-IMPORT_PATHS = {"npu": [STANDIN], "cuda": [HERE / "cuda_host"], "cpu": []}
+# scripts/test-on-npu says how many cards take the place of the stand-in.
+REAL_NPUS = int(os.environ.get("ATT_REAL_NPUS", 0))
+IMPORT_PATHS = {
+    "npu": [HERE / "real_npu" if REAL_NPUS else STANDIN],
+    "cuda": [HERE / "cuda_host"],
+    "cpu": [],
+}
 
 TOLERANCE = 1e-4
-# Only the CPU's autocast really lowers the precision.
-CPU_AUTOCAST_TOLERANCE = 5e-2
+# For the CPU's autocast and for real NPUs. The stand-in never lowers the precision.
+LOW_PRECISION_TOLERANCE = 5e-2
 DECIMAL = re.compile(r"(-?\d+\.\d+(?:e[-+]\d+)?)")
 SWITCHED_OFF = re.compile(r"CUDA is not available.*Disabling")
 
@@ -30,6 +38,8 @@ class Hosts:
         if program.source not in self._references:
             with tempfile.TemporaryDirectory() as scratch:
                 outcome, _ = self._run(program, program.copy_to(Path(scratch, "original")), "cuda")
+            if REAL_NPUS and outcome.status != 0:
+                pytest.skip(f"the original does not run here: {outcome.stderr[-200:]}")
             assert outcome.status == 0, f"the original program fails:\n{outcome.stderr}"
             assert "loss " in outcome.stdout, "the original program prints no loss"
             self._references[program.source] = outcome.stdout
@@ -37,6 +47,12 @@ class Hosts:
 
     def check(self, program, folder, host):
         """Asserts that the version of the program in this folder behaves as the original does."""
+        if REAL_NPUS:
+            if host != "npu":
+                return
+            if program.ranks > REAL_NPUS or "--torch-version=2.1" in program.flags:
+                pytest.skip("it needs more cards, or torch 2.1")
+            self.reference(program)
         outcome, counts = self._run(program, folder, host)
         if program.may_refuse and outcome.status != 0 and "loss " not in outcome.stdout:
             assert "Traceback" not in outcome.stderr, f"an unclear refusal:\n{outcome.stderr}"
@@ -45,10 +61,12 @@ class Hosts:
         if host == "npu":
             assert counts["npu_compute"] > 0, "it computes nothing on the NPU"
             assert program.computes_on_cpu or not counts["cpu_compute"], "it computes on the CPU"
-            assert counts["autocast_compute"] or not program.autocast, "autocast is off on the NPU"
+            needs_autocast = program.autocast and not REAL_NPUS
+            assert counts["autocast_compute"] or not needs_autocast, "autocast is off on the NPU"
             assert not SWITCHED_OFF.search(outcome.stderr), f"AMP is off:\n{outcome.stderr}"
         skipped = ("info:", "gpu:") if host == "cpu" else ("info:",)
-        tolerance = CPU_AUTOCAST_TOLERANCE if host == "cpu" and program.autocast else TOLERANCE
+        is_rough = REAL_NPUS or (host == "cpu" and program.autocast)
+        tolerance = LOW_PRECISION_TOLERANCE if is_rough else TOLERANCE
         actual, expected = (
             [line for line in text.splitlines() if not line.startswith(skipped)]
             for text in (outcome.stdout, self.reference(program))
@@ -70,7 +88,7 @@ class Hosts:
             if entry.endswith(".ipynb"):
                 entry = _notebook_as_script(folder / entry)
             environment = {"STANDIN_COUNTS": scratch}
-            if host == "npu":
+            if host == "npu" and not REAL_NPUS:
                 environment["ASCEND_HOME_PATH"] = scratch  # DeepSpeed insists on it.
             if host == "cpu":
                 environment["DS_ACCELERATOR"] = "cpu"  # Else DeepSpeed prints a warning.

@@ -21,7 +21,7 @@ import traceback
 from pathlib import Path
 
 STANDIN = Path(__file__).resolve().parent
-TIMEOUT_SECONDS = 90
+TIMEOUT_SECONDS = int(os.environ.get("ATT_PROGRAM_TIMEOUT", 90))
 
 
 @dataclasses.dataclass
@@ -32,9 +32,12 @@ class Outcome:
 
 
 class ForkServer(contextlib.AbstractContextManager):
-    def __init__(self):
+    def __init__(self, inherited=None):
+        inherited = inherited or {}
+        self._inherited_path = inherited.get("PYTHONPATH", "").split(os.pathsep)
         self._environment = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}",
+            **inherited,
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{inherited.get('PATH', os.defpath)}",
             "OMP_NUM_THREADS": "1",
             "MKL_NUM_THREADS": "1",
             "PYTHONUTF8": "1",
@@ -57,7 +60,9 @@ class ForkServer(contextlib.AbstractContextManager):
     def run(self, argv, folder, path=(), environment=None, ranks=1):
         """Runs a .py or .sh file, once for each rank as torchrun would, and joins the output."""
         shared = {**self._environment, "MASTER_PORT": str(_free_port()), **(environment or {})}
-        shared["PYTHONPATH"] = os.pathsep.join(map(str, path))
+        shared["PYTHONPATH"] = os.pathsep.join(
+            filter(None, [*map(str, path), *self._inherited_path])
+        )
         with tempfile.TemporaryDirectory() as logs:
             jobs = [
                 {
