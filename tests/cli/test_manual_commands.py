@@ -19,9 +19,9 @@ device = "cuda" if torch.cuda.is_available() else "cpu"
 torch.manual_seed(0)
 model = torch.nn.Linear(4, 1).to(device)
 optimizer = torch.optim.SGD(model.parameters(), lr=0.1)
-loader = torch.utils.data.DataLoader(torch.utils.data.TensorDataset(torch.randn(8, 4)), batch_size=4)
+loader = torch.utils.data.DataLoader(torch.randn(8, 4), batch_size=4)
 for epoch in range(args.epochs):
-    for (x,) in loader:
+    for x in loader:
         loss = model(x.to(device)).square().mean()
         optimizer.zero_grad()
         loss.backward()

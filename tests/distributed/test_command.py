@@ -1,6 +1,9 @@
 """What `--distributed` refuses, recognises and writes, short of running it."""
 
+import ast
+import itertools
 import json
+import operator
 import os
 import re
 import subprocess
@@ -8,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import torch
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures" / "distributed"
 FLAT = (FIXTURES / "torch/flat.py").read_text()
@@ -253,3 +257,35 @@ def test_a_step_that_is_left_counts_as_a_warning(write, att_migrate):
     assert "clipped before" in att_migrate("rewrite", "left.py", *flags, status=[0]).stderr
     att_migrate("rewrite", "left.py", *flags, "--fail-on", "warning", status=[1])
     att_migrate("rewrite", "whole.py", *flags, "--fail-on", "warning", status=[0])
+
+
+class Endless(torch.utils.data.Sampler):
+    def __iter__(self):
+        return itertools.count()
+
+
+@pytest.mark.parametrize(
+    ("sampler", "length"),
+    [
+        (range(5), 3),
+        (torch.utils.data.RandomSampler(range(20001)), 10001),
+        (torch.utils.data.RandomSampler(range(99), True, 10**12), 10**12 // 2),
+        (Endless(), 0),
+    ],
+)
+def test_two_ranks_share_what_one_process_would_draw(converted, monkeypatch, sampler, length):
+    tree = ast.parse(converted(HEAD + LOOP))
+    tree.body = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+    names = {"torch": torch, "itertools": itertools, "operator": operator}
+    exec(compile(tree, "train.py", "exec"), names)
+    monkeypatch.setattr(torch.distributed, "get_world_size", lambda: 2)
+    shares = []
+    for rank in range(2):
+        monkeypatch.setattr(torch.distributed, "get_rank", lambda rank=rank: rank)
+        share = names["RankSampler"](sampler)
+        assert len(share) == length
+        shares.append(list(itertools.islice(share, 20000)))
+    torch.manual_seed(1)
+    expected = list(itertools.islice(sampler, 40000))
+    joined = [index for pair in zip(*shares, strict=True) for index in pair]
+    assert (joined[: len(expected)], len(joined) - len(expected)) == (expected, len(expected) % 2)

@@ -111,12 +111,23 @@ helpers:
     class $RankSampler($torch.utils.data.distributed.DistributedSampler):
         """This rank's share of what another sampler draws. Each pass is a new epoch."""
 
+        def __init__(self, sampler):
+            super().__init__(range($operator.length_hint(sampler)), shuffle=False)
+            self.source = sampler
+
         def __iter__(self):
             self.set_epoch(self.epoch + 1)
-            with $torch.random.fork_rng(devices=[]):
-                $torch.default_generator.manual_seed(self.seed + self.epoch)
-                drawn = list(self.dataset)
-            return (drawn[place] for place in super().__iter__())
+            state = $torch.Generator().manual_seed(self.seed + self.epoch).get_state()
+            stream, ranks = $itertools.chain(self.source), self.num_replicas
+            while True:  # In parts, because a sampler may be endless.
+                with $torch.random.fork_rng(devices=[]):
+                    $torch.set_rng_state(state)
+                    drawn = list($itertools.islice(stream, 4096 * ranks))
+                    state = $torch.get_rng_state()
+                if not drawn:
+                    return
+                for place in range(self.rank, len(drawn) + self.rank, ranks):
+                    yield drawn[place % len(drawn)]
   sharded: |
     def $sharded(loader, only_if=True):
         """A copy of the loader that gives each rank its own part of the data."""
@@ -128,9 +139,9 @@ helpers:
         settings = vars(share)  # A DataLoader refuses plain assignment.
         settings["undivided"] = loader
         if loader.batch_size is None and loader.batch_sampler is not None:
-            settings["batch_sampler"] = $RankSampler(loader.batch_sampler, shuffle=False)
+            settings["batch_sampler"] = $RankSampler(loader.batch_sampler)
             return share
-        settings["sampler"] = $RankSampler(loader.sampler, shuffle=False)
+        settings["sampler"] = $RankSampler(loader.sampler)
         if loader.batch_size is not None:
             settings["batch_sampler"] = $torch.utils.data.BatchSampler(
                 share.sampler, loader.batch_size, loader.drop_last
