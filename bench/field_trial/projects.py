@@ -408,4 +408,60 @@ SIXTH = [
         data="Data",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH]
+SEVENTH = [
+    Project(
+        "karpathy/makemore",
+        "988aa59e4d8fefa526d06f3b453ad116258398d4",
+        "Language model",
+        "makemore.py --device cuda --max-steps 6 --n-layer 1 --num-workers 0",
+        data=None,
+    ),
+    Project(
+        "CRIPAC-DIG/SR-GNN",
+        "e21cfa431f74c25ae6e4ae9261deefe11d1cb488",
+        "Recommender",
+        "main.py --batchSize 4 --hiddenSize 8 --epoch 2",
+        tiny_data.sessions,
+        folder="pytorch_code",
+        data="datasets/sample",
+    ),
+    Project(
+        "AshwinRJ/Federated-Learning-PyTorch",
+        "26eaec40fa8beb56777feb89756f6401c28c4736",
+        "Federated learning",
+        "baseline_main.py --model cnn --gpu cuda:0 --epochs 5 --num_users 2",
+        folder="src",
+        data=None,
+    ),
+    Project(
+        "yuqinie98/PatchTST",
+        "204c21efe0b39603ad6e2ca640ef5896646ab1a9",
+        "Time series",
+        "run_longExp.py --is_training 1 --model_id tiny --model PatchTST --data custom"
+        " --data_path tiny.csv --enc_in 3 --seq_len 32 --label_len 8 --pred_len 4 --d_model 8"
+        " --d_ff 8 --batch_size 8 --train_epochs 1 --itr 1 --num_workers 0",
+        hourly_series,
+        part="PatchTST_supervised",
+        data="data/ETT",
+    ),
+    Project(
+        "PaddlePaddle/awesome-DeepLearning",
+        "772e97d3103fae65313fc2683d3dff13e5cbb723",
+        "Paddle: digits",
+        "train.py",
+        tiny_data.packed_digits,
+        framework="paddle",
+        part="junior_class/chapter-2-step_to_deep_learning/code",
+        data="datasets/mnist.json.gz",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: click prediction",
+        "train.py --data_path tiny --epochs 1 --batch_size 1000 --vocab_size 8 --emb_dim 2",
+        tiny_data.clicks,
+        framework="mindspore",
+        part="research/recommend/deep_and_cross",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH]

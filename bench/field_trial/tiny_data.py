@@ -1,7 +1,9 @@
 """Seeded random data, in the layout that each project expects."""
 
 import configparser
+import gzip
 import json
+import pickle
 import re
 import subprocess
 import sys
@@ -252,3 +254,15 @@ def flow_field(root: Path, random: Random) -> None:
     shapes = {"X_star": (100, 2), "t": (50, 1), "U_star": (100, 2, 50), "p_star": (100, 50)}
     arrays = {name: random.normal(size=shape) for name, shape in shapes.items()}
     scipy.io.savemat(created(root / "Data/cylinder_nektar_wake.mat"), arrays)
+
+
+def sessions(root: Path, random: Random) -> None:
+    for split in ("train", "test"):
+        clicks, targets = random.integers(1, 99, (16, 4)), random.integers(1, 99, 16)
+        path = created(root / f"datasets/sample/{split}.txt")
+        path.write_bytes(pickle.dumps((clicks.tolist(), targets.tolist())))
+
+
+def packed_digits(root: Path, random: Random) -> None:
+    split = [random.random((8, 784)).round(2).tolist(), random.integers(0, 10, 8).tolist()]
+    (root / "datasets/mnist.json.gz").write_bytes(gzip.compress(json.dumps([split] * 3).encode()))
