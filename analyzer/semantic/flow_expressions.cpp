@@ -47,6 +47,13 @@ bool isDialectSetting(const Model& model, NodeId attribute) {
          !owner.name.starts_with("argparse.") && !model.resolver().definesMember(owner, name);
 }
 
+/// What follows "cuda:", or is formatted into it, is only an index.
+bool fixesDeviceType(const Value& start) {
+  const auto text = start.exactString();
+  const std::size_t mark = text ? text->find_first_of(":%{") : std::string::npos;
+  return text && mark != 0 && mark != std::string::npos && (*text)[mark] == ':';
+}
+
 }  // namespace
 
 bool isProgramInput(const Model& model, NodeId node) {
@@ -159,7 +166,10 @@ void FlowBuilder::gatherByShape(NodeId expression, Sources& into) {
       if (const Kind kind = model_.valueOf(expression).kind; kind == Kind::String) {
         Sources parts;
         if (keepsDeviceShape(expression)) {
-          for (const NodeId operand : tree_.children(expression)) gather(operand, parts);
+          for (const NodeId operand : tree_.children(expression)) {
+            gather(operand, parts);
+            if (fixesDeviceType(model_.valueOf(operand))) break;
+          }
         }
         return gatherAsText({parts.cells}, expression, into);
       }
@@ -358,7 +368,8 @@ bool FlowBuilder::gatherMethodCall(NodeId call, Sources& into) {
     Sources parts;
     if (method == "join" || keepsDeviceShape(call)) {
       gather(receiver, parts);
-      gatherArguments(call, parts);
+      if (method == "join" || !fixesDeviceType(model_.valueOf(receiver)))
+        gatherArguments(call, parts);
     }
     gatherAsText({parts.cells}, call, into);
   } else if (isTextMethod(method)) {

@@ -99,7 +99,7 @@ rules:
       - {option: "*", where: {default: {present: false}, first: &other-name {position: 0, not: {matches: 'dev|target|platform|^-\w$'}}}, allow: true}
       - {option: "*", where: {default: [None, ""], first: *other-name}, allow: true}
       - {option: "*", of: [add_argument, option], used: in-device-test, fix: &typed {set: {type: {code: 'lambda name: name.replace("GPU", "Ascend")'}}}, portable: *translated}
-      - {option: "*", of: [add_argument, option], where: {default: {source: '["'']GPU'}}, used: by-api, fix: *typed, portable: *translated}
+      - {option: "*", of: [add_argument, option], used: by-api, unused: as-backend, fix: *typed, portable: *translated}
       - {check: &inputs [program-input, setting-read], file: *elsewhere, allow: true}
       - {check: *inputs, file: {uses: torch}, allow: true}
       - {check: *inputs, used: beside-npu-setting, allow: true}

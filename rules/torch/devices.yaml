@@ -78,8 +78,8 @@ rules:
       en: A user who still types "cuda" would get an error, or land on the CPU.
       zh: 用户仍输入 "cuda" 时，程序会报错或落到 CPU 上。
     message:
-      en: This input may still be "cuda" when the program needs "npu".
-      zh: 程序需要的是 "npu"，而该输入可能仍是 "cuda"。
+      en: This input may still be "cuda" or "nccl" when the program needs "npu" or "hccl".
+      zh: 程序需要的是 "npu" 或 "hccl"，而该输入可能仍是 "cuda" 或 "nccl"。
     reason:
       en: Launch scripts and habits outlive the move. "cuda" then raises an error, or fails a device test, which usually leads to the CPU.
       zh: 启动脚本和使用习惯在迁移后依然存在。此时 "cuda" 会引发错误，或使设备判断不成立，通常会落到 CPU 上。
@@ -90,7 +90,7 @@ rules:
       - {option: "*", where: {choices: {present: true}}, allow: true}
       - {option: "*", where: {action: {present: true}}, allow: true}
       - {option: "*", where: {type: {not: {name: builtins.str}}}, allow: true}
-      - {option: "*", where: {default: {kind: string, not: {matches: '^(cuda|npu|cpu|mps|gpu|auto|$)'}}}, allow: true}
+      - {option: "*", where: {default: {kind: string, not: {matches: '^(cuda|npu|cpu|mps|gpu|auto|nccl|$)'}}}, allow: true}
       # With no telling default the name must speak, since paths and labels share variables with devices.
       - {option: "*", where: {default: {present: false}, first: &other-name {position: 0, not: {matches: 'dev|gpu|cuda|npu|accel|backend|^-\w$'}}}, allow: true}
       - {option: "*", where: {default: [None, ""], first: *other-name}, allow: true}
@@ -98,11 +98,19 @@ rules:
       - {option: "*", file: &other-framework {uses: [paddle-dialect, mindspore-dialect], lacks: torch}, allow: true}
       - option: "*"
         of: [add_argument, option]
+        used: as-backend
+        where: {default: nccl}
+        patched_by_shim: true
+        fix: {set: {type: {code: 'lambda name: name.replace("nccl", "hccl")'}}}
+        portable: &for-host {set: {type: {code: $host_name}}}
+      - {option: "*", used: as-backend, allow: true}
+      - option: "*"
+        of: [add_argument, option]
         used: in-device-test
         fix: &translated {set: {type: {code: 'lambda name: name.replace("cuda", "npu")'}}}
-        portable: &for-host {set: {type: {code: $host_name}}}
+        portable: *for-host
       # The commands in a project's README, and in its users' shell history, name a card.
-      - {option: "*", of: [add_argument, option], where: {default: {source: '["'']cuda'}}, used: by-api, patched_by_shim: true, fix: *translated, portable: *for-host}
+      - {option: "*", of: [add_argument, option], used: by-api, patched_by_shim: true, fix: *translated, portable: *for-host}
       - {option: "*", used: in-device-test}
       - {check: program-input, file: *other-framework, allow: true}
       - check: program-input

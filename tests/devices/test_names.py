@@ -229,6 +229,7 @@ def test_a_list_of_devices_to_choose_from_is_no_finding(write, att_migrate):
     ("setter", "gpu", "npu"),
     [
         ("import torch\ntorch.zeros(1).to({})", "cuda:1", "npu:1"),
+        ("import torch\ntorch.distributed.init_process_group({})", "nccl", "hccl"),
         ("import paddle\npaddle.set_device({})", "gpu:1", "npu:1"),
         ("import mindspore\nmindspore.set_context(device_target={})", "GPU", "Ascend"),
     ],
@@ -241,3 +242,23 @@ def test_the_old_command_line_still_works(rewrite, setter, gpu, npu):
     parser = argparse.ArgumentParser()
     exec(line, {"parser": parser})
     assert parser.parse_args(["--device", gpu]).device == parser.parse_args([]).device == npu
+
+
+@pytest.mark.parametrize(
+    ("device", "is_translated"),
+    [
+        ("a.gpu", True),
+        ('a.gpu + ":0"', True),
+        ('"{}:0".format(a.gpu)', True),
+        ('"cuda:" + a.gpu', False),
+        ('"cuda:%s" % a.gpu', False),
+        ('"cuda:{}".format(a.gpu)', False),
+        ('f"cuda:{a.gpu}"', False),
+    ],
+)
+def test_an_option_with_no_default_is_translated_unless_it_is_an_index(
+    rewrite, device, is_translated
+):
+    script = 'import argparse, torch\np = argparse.ArgumentParser()\np.add_argument("--gpu")\n'
+    script += f"a = p.parse_args()\ntorch.cuda.set_device({device})\n"
+    assert ("type=lambda" in rewrite({"a.py": script})["a.py"]) == is_translated
