@@ -19,6 +19,12 @@ class Project(Recipe):
     """For a command that does not start with its script."""
     is_racy: bool = False
     """Its workers race for a queue, so two runs of the original have different losses."""
+    clone: str | None = None
+    """The name of its checkout, if another repository has the same."""
+
+    @property
+    def name(self) -> str:
+        return self.clone or super().name
 
     @property
     def entry(self) -> str:
@@ -464,4 +470,60 @@ SEVENTH = [
         part="research/recommend/deep_and_cross",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH]
+EIGHTH = [
+    Project(
+        "locuslab/TCN",
+        "2f8c2b817050206397458dfd1f5a25ce8a32fe65",
+        "Language model",
+        "word_cnn_test.py --data tiny --emsize 8 --nhid 8 --levels 2 --batch_size 4 --seq_len 8"
+        " --validseqlen 4 --epochs 1",
+        tiny_data.treebank,
+        folder="TCN/word_cnn",
+        data="TCN/word_cnn/tiny",
+    ),
+    Project(
+        "rixwew/pytorch-fm",
+        "f74ad19771eda104e99874d19dc892e988ec53fa",
+        "Recommender",
+        "main.py --dataset_name movielens1M --dataset_path tiny/ratings.dat --model_name dfm"
+        " --batch_size 40 --epoch 2 --device cuda:0",
+        tiny_data.ratings,
+        folder="examples",
+        data="examples/tiny",
+    ),
+    Project(
+        "shaoxiongji/federated-learning",
+        "5a9da1acd210aef030ff3841665c6d0cc0c8be23",
+        "Federated learning",
+        "main_fed.py --model cnn --num_channels 1 --iid --num_users 2 --frac 1 --epochs 1 --gpu 0",
+        data=None,
+    ),
+    Project(
+        "tkipf/c-swm",
+        "e944b24bcaa42d9ee847f30163437a50f0237aa0",
+        "World model",
+        "train.py --dataset data/tiny.h5 --batch-size 2 --epochs 1 --hidden-dim 16",
+        tiny_data.episodes,
+        data="data",
+    ),
+    Project(
+        "PaddlePaddle/models",
+        "8042c21b690ffc0162095e749a41b94dd38732da",
+        "Paddle: MobileNetV3",
+        "train.py --data-path tiny --batch-size 3 --epochs 1 --workers 0",
+        tiny_data.image_splits,
+        framework="paddle",
+        part="tutorials/mobilenetv3_prod/Step6",
+        clone="paddle-models",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: equation solver",
+        "train.py --g_epochs 100 --f_epochs 100",
+        framework="mindspore",
+        part="research/hpc/pfnn",
+        data=None,
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH]

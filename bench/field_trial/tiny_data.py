@@ -266,3 +266,23 @@ def sessions(root: Path, random: Random) -> None:
 def packed_digits(root: Path, random: Random) -> None:
     split = [random.random((8, 784)).round(2).tolist(), random.integers(0, 10, 8).tolist()]
     (root / "datasets/mnist.json.gz").write_bytes(gzip.compress(json.dumps([split] * 3).encode()))
+
+
+def treebank(root: Path, random: Random) -> None:
+    for split in ("train", "valid", "test"):
+        write_lines(root / f"TCN/word_cnn/tiny/{split}.txt", (sentence(random) for _ in range(30)))
+
+
+def ratings(root: Path, random: Random) -> None:
+    rows = random.integers(1, 6, (200, 3))
+    write_lines(root / "examples/tiny/ratings.dat", ("::".join(map(str, row)) for row in rows))
+    (root / "examples/chkpt").mkdir(exist_ok=True)
+
+
+def episodes(root: Path, random: Random) -> None:
+    import h5py
+
+    with h5py.File(created(root / "data/tiny.h5"), "w") as file:
+        file["0/action"] = random.integers(0, 20, 8)
+        for name in ("0/obs", "0/next_obs"):
+            file[name] = random.random((8, 3, 50, 50))

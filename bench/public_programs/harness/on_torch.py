@@ -49,6 +49,8 @@ def record_losses() -> None:
 if importlib.util.find_spec("cuda_on_cpu"):
     importlib.import_module("cuda_on_cpu").install()
 
+# As older programs expect it.
+torch.utils.data.dataloader._BaseDataLoaderIter.next = lambda self: next(self)  # type: ignore[attr-defined]
 fake_downloads()
 if SETTINGS["batch_size"]:
     override_batch_size(SETTINGS["batch_size"])

@@ -74,6 +74,7 @@ def watch_torch() -> None:
     def save(path: Path, parameters: list[Any]) -> None:
         np.savez(path, *map(side.array, parameters))
 
+    torch.manual_seed(0)
     backward = torch.Tensor.backward
     torch.Tensor.backward = lambda loss, **options: (note(loss), backward(loss, **options))[1]
     torch.nn.functional.dropout = lambda x, *args, **kwargs: x
