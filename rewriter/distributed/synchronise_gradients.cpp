@@ -169,6 +169,32 @@ class Synchroniser {
     }
   }
 
+  /// The branches around a place that are not around `other`.
+  static std::set<Place> branchesApart(Place place, Place other) {
+    std::set<Place> branches;
+    for (; place; place = place.parent()) {
+      const Place test =
+          place.parent().is(NodeKind::If) ? place.parent().child(Role::Test) : Place();
+      // Steps that accumulate gradients count with `%`.
+      if (test && !hasSubstring(test.text(), "%") && !hasSubstring(test.text(), "__name__"))
+        branches.insert(place);
+    }
+    for (; other; other = other.parent()) branches.erase(other);
+    return branches;
+  }
+
+  /// Whether both the optimiser and its step may be left out of a run that has this backward pass.
+  [[nodiscard]] bool isOptional(const Update& update, Place backward) const {
+    std::map<Place, std::size_t> madeIn;
+    for (const ThingId id : update.optimisers) {
+      for (const Place branch : branchesApart(heap_[id].made, backward)) ++madeIn[branch];
+    }
+    return !branchesApart(update.call, backward).empty() &&
+           std::ranges::any_of(madeIn, [&](const auto& branch) {
+             return branch.second == update.optimisers.size();
+           });
+  }
+
   /// False if the optimiser has no name there yet, or takes another step in between.
   [[nodiscard]] bool feeds(const BackwardPass& pass, const Update& update) const {
     const bool isSameName = std::ranges::all_of(update.optimiser.subtree(), [&](Place node) {
@@ -176,7 +202,8 @@ class Synchroniser {
       return !node.is(NodeKind::Name) || scopes.reaching(node.text(), node.node).bindings ==
                                              scopes.reaching(node.text(), pass.call.node).bindings;
     });
-    return isSameName && std::ranges::none_of(log_.updates, [&](const auto& other) {
+    return isSameName && !isOptional(update, pass.call) &&
+           std::ranges::none_of(log_.updates, [&](const auto& other) {
              return pass.call < other.first && other.first < update.call &&
                     other.second.optimisers == update.optimisers &&
                     other.first.statement().parent() == update.call.statement().parent();

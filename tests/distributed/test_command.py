@@ -289,3 +289,25 @@ def test_two_ranks_share_what_one_process_would_draw(converted, monkeypatch, sam
     expected = list(itertools.islice(sampler, 40000))
     joined = [index for pair in zip(*shares, strict=True) for index in pair]
     assert (joined[: len(expected)], len(joined) - len(expected)) == (expected, len(expected) % 2)
+
+
+OPTIONAL_DECODER = """\
+{start}
+if wanted:
+    decoder = torch.nn.Linear(4, 4).cuda()
+    adam = torch.optim.Adam(decoder.parameters())
+for step, x in enumerate(torch.utils.data.DataLoader(data)):
+    y = net.forward(x)
+    (decoder(y) if wanted else y).sum().backward()
+    if step % 2:
+        sgd.step()
+    if {test}:
+        adam.step()
+"""
+
+
+@pytest.mark.parametrize(("start", "test"), [("", "wanted"), ("adam = None", "adam is not None")])
+def test_an_optional_optimiser_is_only_named_where_it_steps(converted, start, test):
+    source = converted(HEAD + OPTIONAL_DECODER.format(start=start, test=test))
+    assert ".backward()\n    average_gradients(sgd)\n    if step" in source
+    assert f"    if {test}:\n        average_gradients(adam)\n        adam.step()" in source

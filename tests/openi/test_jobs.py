@@ -384,3 +384,23 @@ def test_a_run_parameter_shows_the_working_folder(make_job, cloud_of, write, tmp
     cloud = cloud_of("openi")
     cloud.run(tmp_path / "job/tools/main.py", "-c", "configs/a.yaml")
     assert cloud.saved() == {"seen.txt": b"rate: 1"}
+
+
+CACHED_BESIDE_DATA = """\
+import argparse, os
+parser = argparse.ArgumentParser()
+parser.add_argument("--data", default="texts/penn")
+args = parser.parse_args()
+words = open(os.path.join(args.data, "train.txt")).read()
+open(args.data + "/corpus", "w").write(words)
+"""
+
+
+@pytest.mark.parametrize("folder", ["texts/penn", "mine"])
+def test_a_script_may_write_beside_its_data(make_job, cloud_of, write, boot_file, folder):
+    write({"laptop/train.py": CACHED_BESIDE_DATA})
+    make_job("openi")
+    cloud = cloud_of("openi")
+    cloud.add_dataset("Words", {f"{folder}/train.txt": "wren"})
+    cloud.run(boot_file, "--data", folder)
+    assert cloud.saved() == {f"{folder}/corpus": b"wren"}

@@ -125,7 +125,12 @@ def _selected(path: str, job: SimpleNamespace, staging: str) -> Optional[str]:
 def _output(path: str, job: SimpleNamespace) -> str:
     for folder in (job.output, "/cache/output", job.home):
         if _within(path, folder):
-            return str(job.output + re.sub(r"^/\w:", "", path[len(folder) :]))
+            moved = str(job.output + re.sub(r"^/\w:", "", path[len(folder) :]))
+            # The script may write into a folder that came with its code or its data.
+            parent = os.path.dirname(path)
+            if os.path.isdir(_input(parent, job, job.datasets, job.data) or parent):
+                os.makedirs(os.path.dirname(moved), exist_ok=True)
+            return moved
     outside = os.path.join(job.output, path.lstrip("/"))
     os.makedirs(os.path.dirname(outside), exist_ok=True)
     return outside
