@@ -52,6 +52,7 @@ ELSEWHERE = {
     "scripts/demo": ".ci/run",
     "scripts/test-on-npu": "tests/executed/test_on_npu.py",
     "scripts/test": ".ci/run",
+    "scripts/lint": ".ci/run",
     "NNODES=2": "tests/distributed",
     "tensorboard --logdir": "tests/verify",
     "$PYTHON -m pytest": "scripts/test",
