@@ -92,8 +92,12 @@ def whole_project(bench: Bench) -> Rows:
         return
     scripts = {"analysis": "pytorch_analyse.sh", "rewrite": "pytorch_gpu2npu.sh"}
     for task, script in scripts.items():
-        command: Command = ["bash", bench.vendor / script, "-i", project, "-o", output, "-v2.6.0"]
+        # Its scripts call python3, and ask before they read a file that others may write.
+        start = ["bash", "-c", 'yes c | PATH="$0:$PATH" bash "$@"', os.path.dirname(sys.executable)]
+        command: Command = [*start, bench.vendor / script, "-i", project, "-o", output, "-v2.6.0"]
         (theirs,) = medians({f"vendor's {task}": command}, bench.work, 1, clear).values()
+        if not any(output.rglob("*.csv")):
+            sys.exit(f"{script} wrote no report. It needs jedi, libcst, pandas and prettytable.")
         times = theirs.wall / ours[task].wall
         yield f"{bench.project.name}, {task}, wall time", f"{times:.0f} times as fast as the vendor"
 
