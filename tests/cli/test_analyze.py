@@ -175,3 +175,9 @@ def test_a_variable_that_a_launcher_only_prints_is_advice(write, places):
     lines = ['echo "on ${0}"', "unset {0}", 'echo go; run "${0}"']
     write({"run.sh": "\n".join(lines).format("CUDA_VISIBLE_DEVICES")})
     assert places("run.sh") == ["run.sh:3 cuda-visible-devices"]
+
+
+@pytest.mark.parametrize(("file", "is_library"), [("cupy/run.log", True), ("cupy/own.py", False)])
+def test_only_a_folder_of_code_hides_a_library(write, analyze, file, is_library):
+    write({"a.py": "import cupy\n", file: ""})
+    assert bool(analyze()["findings"]) == is_library

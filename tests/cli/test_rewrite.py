@@ -172,3 +172,35 @@ def test_a_walk_finds_scripts_without_an_extension(write, att_migrate):
     write({"train": "#!/usr/bin/python3\r\n" + python, "go": "#!/bin/bash\n" + shell})
     write({"NOTES": python, "blob": b"\0\xff" * 99})
     assert att_migrate("rewrite", ".", "--check").stdout.split() == ["go", "train"]
+
+
+def test_a_line_added_after_an_unfinished_last_line_ends_as_the_others(
+    write, att_migrate, tmp_path
+):
+    write(
+        {"a.py": "import torch\nx = torch.ones(1).cuda()\n", "requirements.txt": "numpy\r\ntorch"}
+    )
+    att_migrate("rewrite", ".", "--in-place")
+    assert (tmp_path / "requirements.txt").read_bytes().startswith(b"numpy\r\ntorch\r\ntorch-npu")
+
+
+def test_a_device_in_a_toml_config_changes(write, att_migrate, tmp_path):
+    script = "import torch\ndef move(x, config):\n    return x.to(config['device'])\n"
+    write({"a.py": script, "run.toml": '[train]\ndevice = "cuda:1"\n'})
+    att_migrate("rewrite", ".", "--in-place")
+    assert (tmp_path / "run.toml").read_text() == '[train]\ndevice = "npu:1"\n'
+
+
+CLASS_TEST = """\
+import torch
+class Card:
+    def __init__(self, first, second=None):
+        self.devices = torch.device(first), torch.device(second)
+word = "cuda"
+print(isinstance(word, Card), isinstance(Card, word))
+"""
+
+
+def test_isinstance_does_not_call_its_class(write, att_migrate):
+    write({"a.py": CLASS_TEST})
+    assert "npu" not in att_migrate("rewrite", "a.py", "--diff").stdout

@@ -44,6 +44,7 @@ COMPLETIONS = [
     ("analyze --format sa", "analyze --format sarif"),
     ("analyze --format=sa", "analyze --format=sarif"),
     ("analyze --ignore perf,nccl-ba", "analyze --ignore perf,nccl-backend"),
+    ("analyze --select torch-setti", "analyze --select torch-settings"),
     ("explain nccl-ba", "explain nccl-backend"),
     ("rules te", "rules test"),
     ("analyze --chip a3 tra", "analyze --chip a3 train.py"),

@@ -203,3 +203,20 @@ def test_comments_hide_findings_and_an_old_release_is_warned_of(att_migrate, wri
         "conversion-needed",
     ]
     assert report["summary"]["suppressed"] == 1
+
+
+OWN_STEP = """\
+class Net(torch.nn.Module):
+    def step(self, optimizer):
+        print(optimizer)
+net = Net()
+model(torch.ones(2)).sum().backward()
+net.step(optimizer)
+"""
+
+
+def test_a_layer_s_own_step_method_is_no_update(att_migrate, write, tmp_path):
+    write({"a.py": STEP + OWN_STEP})
+    source, report = rewrite(att_migrate, tmp_path)
+    assert b"None, tuple(model.trainable_params()))" in source
+    assert [step["rule"] for step in report["manual_steps"]] == ["conversion-differs"]

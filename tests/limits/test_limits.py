@@ -26,6 +26,12 @@ def test_a_hostile_shape_is_analysed_to_its_end(write, report, shape, size):
         assert last in [(f["rule"], f["path"], f["line"]) for f in result["findings"]]
 
 
+@pytest.mark.parametrize("mask", ["~" * 50_000 + "m", "m" + " & m" * 100_000], ids=["not", "and"])
+def test_a_mask_may_have_any_length(write, report, mask):
+    write({"a.py": f"{CUDA}x[{mask}]\n"})
+    assert "cuda-method" in [finding["rule"] for finding in report()["findings"]]
+
+
 def test_a_name_is_followed_through_any_number_of_calls(write, report):
     write({"a.py": SHAPES["call_diamond"](5000)["main.py"] + "def f5000(d): return d\n"})
     assert "cuda-device-name" in [finding["rule"] for finding in report()["findings"]]

@@ -10,6 +10,9 @@ import pytest
 import torch
 from verify.lab import alarms
 
+CALL = "Torch.f.0.forward"
+TENSOR = {"type": "torch.Tensor", "dtype": "torch.float32", "shape": (3, 4)}
+
 
 def saved(save, value):
     file = io.BytesIO()
@@ -18,8 +21,8 @@ def saved(save, value):
 
 
 def dump_of(folder, file, content, shape=(3, 4)):
-    tensor = {"type": "torch.Tensor", "dtype": "torch.float32", "shape": shape, "data_name": file}
-    dump = {"task": "tensor", "data": {"Torch.f.0.forward": {"output": [tensor]}}}
+    tensor = {**TENSOR, "shape": shape, "data_name": file}
+    dump = {"task": "tensor", "data": {CALL: {"output": [tensor]}}}
     return {f"{folder}/dump.json": json.dumps(dump), f"{folder}/dump_tensor_data/{file}": content}
 
 
@@ -178,3 +181,19 @@ def test_a_nan_that_both_runs_make_is_only_advice(write, report):
 def test_a_bad_dump_is_named_with_its_cause(write, refusal, files, cause):
     write({"a/dump.json": statistics_dump([("mul", 1, 2)]), **files})
     assert cause in refusal("compare", "accuracy", "a", "b")
+
+
+@pytest.mark.parametrize(
+    ("factor", "words"),
+    [(1, "are equal"), (1 + 1e-6, "agree but for rounding"), (1 + 1e-4, "differ by about 0.01%")],
+)
+def test_a_fault_says_how_well_its_inputs_agree(write, report, factor, words):
+    for folder, scales in (("a", (1, 1)), ("b", (factor, 2))):
+        given, result = ({**TENSOR, "data_name": name} for name in ("x.npy", "y.npy"))
+        call = {"input_args": [given], "output": [result]}
+        write({f"{folder}/dump.json": json.dumps({"task": "tensor", "data": {CALL: call}})})
+        for name, scale in zip(("x.npy", "y.npy"), scales, strict=True):
+            content = saved(numpy.save, (VALUES.double().numpy() + 1) * scale)
+            write({f"{folder}/dump_tensor_data/{name}": content})
+    [fault] = alarms(report("compare", "accuracy", "a", "b"))
+    assert words in fault["message"]

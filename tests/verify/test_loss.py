@@ -164,3 +164,10 @@ def test_a_bad_log_is_named_with_its_cause(write, refusal, name, content, cause)
     write({name: content})
     said = refusal("compare", "loss", name, name)
     assert f"{name}: " in said and cause in said
+
+
+@pytest.mark.parametrize(("curve", "is_marked"), [(PARTED, True), (CURVE, False)])
+def test_the_plot_marks_where_the_curves_part(write, att_migrate, tmp_path, curve, is_marked):
+    write({"a.log": log(PLAIN, CURVE), "b.log": log(PLAIN, curve)})
+    att_migrate("compare", "loss", "a.log", "b.log", "-o", "loss.html")
+    assert ('<line class="mark"' in (tmp_path / "loss.html").read_text("utf-8")) == is_marked

@@ -163,6 +163,17 @@ def test_the_slow_rank_and_the_slow_link(write, report):
     }
 
 
+@pytest.mark.parametrize(
+    ("times", "rules"),
+    [("8500,500,0,0,1000", []), ("5000,500,0,0,4500", ["starved-data-pipeline"])],
+)
+def test_only_an_idle_rank_is_blamed_on_its_data(write, report, times, rules):
+    files = cluster_files([5000, 5100, 8500, 4900], lambda *ends: 19)
+    write({name: text.replace("8500,500,0,0,1000", times) for name, text in files.items()})
+    [slow] = alarms(report("profile", "cluster", "job"))
+    assert (slow["subject"], [rule["id"] for rule in slow["rules"]]) == ("2", rules)
+
+
 def test_an_even_cluster_raises_no_alarm(write, report):
     write(cluster_files([5000, 5100, 5300, 4900], lambda rank, other: 18 + rank - other / 2))
     found = report("profile", "cluster", "job")
@@ -205,6 +216,11 @@ WHOLE = traces.gpu_trace().encode()
         (b"", "the file is empty"),
         (b"SQLite format 3\0", "an SQLite database"),
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
+        (WHOLE.decode().encode("utf-16"), "UTF-16 text"),
+        (b"PK\3\4", "a zip archive"),
+        (b"\x93NUMPY\1", "a NumPy array"),
+        (b"\x80\4", "a Python pickle"),
+        (b"<!DOCTYPE html>", "a web page"),
         (b"step 1 loss 2\n", "text, but no JSON"),
         (b'{"task": "statistics"}', "no `traceEvents`"),
         (b"[1, 2]", "no trace events"),
