@@ -22,7 +22,7 @@ class Guards {
   [[nodiscard]] bool needsAccelerator(NodeId place) const;
 
  private:
-  enum Mention : std::uint8_t { kCuda = 1, kNpu = 2, kBoth = 3 };
+  enum Mention : std::uint8_t { kCuda = 1, kNpu = 2 };
 
   [[nodiscard]] unsigned ownMentions(NodeId node) const;
   [[nodiscard]] unsigned mentionsOfWord(std::string_view word) const;
