@@ -27,6 +27,7 @@ std::variant<Notebook, JsonError> Notebook::read(std::string_view json) {
   std::map<std::size_t, RawCell> rawCells;
   bool isPython = true;
   bool isOldFormat = false;
+  std::optional<JsonError> oddSource;
   const auto visit = [&](const std::vector<JsonStep>& path, const std::string& value,
                          ByteRange range) {
     if (path.size() < 3) return;
@@ -39,10 +40,16 @@ std::variant<Notebook, JsonError> Notebook::read(std::string_view json) {
     RawCell& cell = rawCells[*index];
     if (path[2].key == "cell_type") cell.isCode = value == "code";
     if (path[2].key != "source") return;
+    const bool isNextLine = path.size() == 4 && path[3].index == cell.pieces.size() &&
+                            (cell.isList || cell.pieces.empty());
+    if (!isNextLine && (path.size() > 3 || !cell.pieces.empty()) && !oddSource)
+      oddSource =
+          JsonError{range.begin, "a cell needs one `source`, a string or a list of strings"};
     cell.isList = path.size() > 3;
     cell.pieces.emplace_back(range, value);
   };
   if (std::optional<JsonError> error = visitJsonStrings(json, visit)) return std::move(*error);
+  if (oddSource) return std::move(*oddSource);
   if (isOldFormat) return JsonError{0, "nbformat 3; `jupyter nbconvert --to notebook` upgrades it"};
 
   const std::string_view afterKey = json.substr(std::min(json.find("\"cells\""), json.size()));

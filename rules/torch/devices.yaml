@@ -113,6 +113,8 @@ rules:
       - {option: "*", of: [add_argument, option], used: by-api, patched_by_shim: true, fix: *translated, portable: *for-host}
       - {option: "*", used: in-device-test}
       - {check: program-input, file: *other-framework, allow: true}
+      # A shared helper joins every variable that passes through it, so the name must speak.
+      - {check: program-input, where: {it: {source: 'environ|getenv', not: {source: 'dev|DEV|gpu|GPU|cuda|CUDA|accelerator|ACCELERATOR'}}}, allow: true}
       - check: program-input
         used: in-device-test
         fix: {replace: '$it.replace("cuda", "npu")'}

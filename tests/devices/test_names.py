@@ -262,3 +262,20 @@ def test_an_option_with_no_default_is_translated_unless_it_is_an_index(
     script = 'import argparse, torch\np = argparse.ArgumentParser()\np.add_argument("--gpu")\n'
     script += f"a = p.parse_args()\ntorch.cuda.set_device({device})\n"
     assert ("type=lambda" in rewrite({"a.py": script})["a.py"]) == is_translated
+
+
+SHARED_HELPER = """\
+import os, torch
+def same(value):
+    return value
+address = same(os.environ.get("ENDPOINT", "here"))
+device = same(os.environ.get("DEVICE", "cpu"))
+if device == "cuda":  # att-migrate: ignore[cuda-device-name]
+    torch.ones(1).to(device)
+"""
+
+
+def test_only_a_device_s_variable_is_translated_and_only_once(rewrite):
+    changed = rewrite({"a.py": SHARED_HELPER})["a.py"]
+    assert [line[:6] for line in changed.splitlines() if ".replace(" in line] == ["device"]
+    assert changed.count(".replace(") == 1

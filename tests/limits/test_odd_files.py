@@ -19,8 +19,9 @@ CUDA = "import torch\ntorch.ones(1).cuda()\n"
         ("a.py", CUDA.encode("utf-16-le"), "UTF-16"),
         ("a.ipynb", b'{"cells": [{"cell_type": "code", "source": ["x', "not a valid notebook"),
         ("a.ipynb", b'{"cells": 3}', "not a valid notebook"),
+        ("a.ipynb", b'{"cells": [{"source": "a", "source": ["b"]}]}', "one `source`"),
     ],
-    ids=["binary", "nul", "utf-16", "utf-16-without-mark", "cut-notebook", "odd-notebook"],
+    ids=["binary", "nul", "utf-16", "utf-16-without-mark", "cut-notebook", "odd-notebook", "twice"],
 )
 def test_a_bad_file_is_named_and_left_alone(write, capped, tmp_path, name, content, cause):
     write({name: content, "b.py": CUDA})
