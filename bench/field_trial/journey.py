@@ -48,7 +48,16 @@ class Journey:
 
     def rewrite(self, name: str, *flags: str) -> tuple[Path, dict[str, Any]]:
         output, report = self.work / name, self.work / f"{name}.json"
-        command = [self.binary, "rewrite", ".", "-o", output, "--report", report, *flags]
+        command: list[str | Path] = [
+            self.binary,
+            "rewrite",
+            ".",
+            "-o",
+            output,
+            "--report",
+            report,
+            *flags,
+        ]
         result = subprocess.run(command, cwd=self.source, capture_output=True, text=True)
         (self.work / f"{name}.log").write_text(result.stdout + result.stderr)
         if result.returncode not in (0, 1):

@@ -101,7 +101,7 @@ def train(
         environment |= {"CUSTOM_DEVICE_ROOT": str(paddle_plugin()), "FLAGS_use_stride_kernel": "0"}
     words = [word.format(records=records) for word in shlex.split(recipe.command)]
     script = next((at for at, word in enumerate(words) if word.endswith(".py")), 0)
-    command = [*start, *words[script + 1 :]] if start else [python, *words]
+    command: list[str | Path] = [*start, *words[script + 1 :]] if start else [python, *words]
     error = _run(command, folder or project / recipe.folder, environment, records / "output.log")
 
     logs = sorted(records.glob("*.losses"))

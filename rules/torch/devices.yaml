@@ -113,12 +113,13 @@ rules:
       - {option: "*", of: [add_argument, option], used: by-api, patched_by_shim: true, fix: *translated, portable: *for-host}
       - {option: "*", used: in-device-test}
       - {check: program-input, file: *other-framework, allow: true}
-      # A shared helper joins every variable that passes through it, so the name must speak.
-      - {check: program-input, where: {it: {source: 'environ|getenv', not: {source: 'dev|DEV|gpu|GPU|cuda|CUDA|accelerator|ACCELERATOR'}}}, allow: true}
+      # A shared helper joins every input that passes through it, so a word must speak of a device.
       - check: program-input
+        where: {it: {source: &device-word '[dD]ev|DEV|gpu|GPU|cuda|CUDA|accelerator|ACCELERATOR'}}
         used: in-device-test
-        fix: {replace: '$it.replace("cuda", "npu")'}
-        portable: {replace: $host_name($it)}
+        fix: &read {replace: '$it.replace("cuda", "npu")'}
+        portable: &read-for-host {replace: $host_name($it)}
+      - {check: program-input, controls: *device-word, used: in-device-test, fix: *read, portable: *read-for-host}
 
   - id: device-name-as-stored-key
     category: device

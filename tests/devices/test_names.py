@@ -265,10 +265,11 @@ def test_an_option_with_no_default_is_translated_unless_it_is_an_index(
 
 
 SHARED_HELPER = """\
-import os, torch
+import os, sys, torch
 def same(value):
     return value
 address = same(os.environ.get("ENDPOINT", "here"))
+folder = same(sys.argv[1])
 device = same(os.environ.get("DEVICE", "cpu"))
 if device == "cuda":  # att-migrate: ignore[cuda-device-name]
     torch.ones(1).to(device)
@@ -279,3 +280,10 @@ def test_only_a_device_s_variable_is_translated_and_only_once(rewrite):
     changed = rewrite({"a.py": SHARED_HELPER})["a.py"]
     assert [line[:6] for line in changed.splitlines() if ".replace(" in line] == ["device"]
     assert changed.count(".replace(") == 1
+
+
+def test_a_typed_argument_that_meets_cuda_is_translated(rewrite):
+    script = (
+        'import sys, torch\nname = sys.argv[1]\nif name == "cuda":\n    torch.ones(1).to(name)\n'
+    )
+    assert 'sys.argv[1].replace("cuda", "npu")' in rewrite({"a.py": script})["a.py"]

@@ -28,7 +28,8 @@ def override_batch_size(size: int) -> None:
     construct = torch.utils.data.DataLoader.__init__
 
     def construct_small(self: Any, *args: Any, **kwargs: Any) -> None:
-        construct(self, *args, **kwargs | {"batch_size": min(size, kwargs.get("batch_size", 1))})
+        kwargs["batch_size"] = min(size, kwargs.get("batch_size", 1))
+        construct(self, *args, **kwargs)
 
     torch.utils.data.DataLoader.__init__ = construct_small  # type: ignore[method-assign]
 
