@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser(oracle_program):
+    """Playwright holds the thread's event loop, which the editor tests need later."""
     chromium = oracle_program("chromium")
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
