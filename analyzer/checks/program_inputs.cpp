@@ -4,11 +4,13 @@
 namespace att {
 namespace {
 
-/// As the fixes leave it: in a translator's call, or before `.replace`.
+bool isBeforeReplace(const Tree& tree, NodeId node) {
+  return tree.is(tree.parent(node), NodeKind::Attribute) &&
+         tree.name(tree.parent(node)) == "replace";
+}
+
 bool isTranslated(const Model& model, NodeId node) {
   const Tree& tree = model.tree();
-  const NodeId outer = tree.parent(node);
-  if (tree.is(outer, NodeKind::Attribute) && tree.name(outer) == "replace") return true;
   const NodeId call = callTaking(tree, node);
   return call != kNoNode && model.knowledge().translates(model.valueOf(call + 1));
 }
@@ -18,7 +20,10 @@ bool isTranslated(const Model& model, NodeId node) {
 std::vector<NodeId> findProgramInputs(const Model& model) {
   std::vector<NodeId> inputs;
   for (NodeId node = 0; node < model.tree().size(); ++node) {
-    if (isProgramInput(model, node) && !isTranslated(model, node)) inputs.push_back(node);
+    // The fixes must not match their own results.
+    if (isProgramInput(model, node) && !isTranslated(model, node) &&
+        !isBeforeReplace(model.tree(), node))
+      inputs.push_back(node);
   }
   return inputs;
 }

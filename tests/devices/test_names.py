@@ -287,3 +287,9 @@ def test_a_typed_argument_that_meets_cuda_is_translated(rewrite):
         'import sys, torch\nname = sys.argv[1]\nif name == "cuda":\n    torch.ones(1).to(name)\n'
     )
     assert 'sys.argv[1].replace("cuda", "npu")' in rewrite({"a.py": script})["a.py"]
+
+
+def test_a_setting_that_is_tidied_is_still_translated(rewrite):
+    script = 'import torch\ndef move(x, cfg):\n    return x.to(cfg["device"].replace(" ", ""))\n'
+    changed = rewrite({"a.py": script, "a.yaml": "device: cuda\n"}, "portable")
+    assert 'host_name(cfg["device"])' in changed["a.py"]
