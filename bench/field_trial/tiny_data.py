@@ -286,3 +286,33 @@ def episodes(root: Path, random: Random) -> None:
         file["0/action"] = random.integers(0, 20, 8)
         for name in ("0/obs", "0/next_obs"):
             file[name] = random.random((8, 3, 50, 50))
+
+
+def coloured_digits(root: Path, random: Random) -> None:
+    for split in ("train", "test"):
+        for index in range(16):
+            write_image(root / f"dataset/mnist_m/mnist_m_{split}/{index}.png", random, 28)
+        rows = (f"{index}.png {index % 10}" for index in range(16))
+        write_lines(root / f"dataset/mnist_m/mnist_m_{split}_labels.txt", rows)
+
+
+def split_sentences(root: Path, random: Random) -> None:
+    for split in ("train", "valid"):
+        write_lines(root / f"data/ptb.{split}.txt", (sentence(random) for _ in range(24)))
+
+
+def traffic(root: Path, random: Random) -> None:
+    numpy.savez(created(root / "data/PeMSD4/pems04.npz"), data=random.uniform(1, 9, (200, 4, 1)))
+
+
+def weather(root: Path, random: Random) -> None:
+    import pandas
+
+    hours = pandas.date_range("2020-01-01", periods=160, freq="h", name="date")
+    columns = [*map(str, range(11)), "WetBulbCelsius"]
+    table = pandas.DataFrame(random.normal(size=(160, 12)), hours, columns)
+    table.to_csv(created(root / "tiny/WTH_small.csv"))
+
+
+def larger_images(root: Path, random: Random) -> None:
+    write_classes(root / "tiny", random, 8, 64)
