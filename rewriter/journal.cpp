@@ -86,14 +86,20 @@ void follow(const fs::path& journal, std::vector<FileError>& errors) {
 
 }  // namespace
 
+fs::path journalFolder(const std::vector<fs::path>& files) {
+  fs::path folder = files.front().parent_path();
+  for (const fs::path& file : files) {
+    while (!isInside(file, folder) && folder.has_relative_path()) folder = folder.parent_path();
+  }
+  return folder;
+}
+
 void commitTogether(std::deque<StagedFile>& files) {
   if (files.empty()) return;
   if (files.size() == 1) return files.front().commit();
-  fs::path folder = files.front().path().parent_path();
-  for (const StagedFile& file : files) {
-    while (!isInside(file.path(), folder) && folder.has_relative_path())
-      folder = folder.parent_path();
-  }
+  std::vector<fs::path> paths;
+  std::ranges::transform(files, std::back_inserter(paths), &StagedFile::path);
+  const fs::path folder = journalFolder(paths);
   const fs::path journal = folder / kJournalName;
   StagedFile(journal, journalOf(files, folder)).commit();
   for (StagedFile& file : files) file.handOver();

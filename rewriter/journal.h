@@ -11,6 +11,9 @@
 
 namespace att {
 
+/// Where the journal for these files lies. There is at least one.
+fs::path journalFolder(const std::vector<fs::path>& files);
+
 /// After this, even if it throws Failure, either no file has changed or finishRewrites can change
 /// the rest.
 void commitTogether(std::deque<StagedFile>& files);

@@ -217,11 +217,10 @@ void checkLauncher(const RewritePlan& plan, const fs::path& folder) {
 
 void writeInPlace(const RewritePlan& plan) {
   std::set<fs::path> folders;
-  for (const auto& [path, change] : plan.files) folders.insert(path.parent_path());
-  // A journal is staged in a folder above them.
-  for (fs::path at = folders.empty() ? fs::path() : *folders.begin();
-       !folders.empty() && !isInside(*folders.rbegin(), at) && at.has_relative_path();)
-    folders.insert(at = at.parent_path());
+  std::vector<fs::path> paths;
+  for (const auto& [path, change] : plan.files)
+    folders.insert(paths.emplace_back(path).parent_path());
+  if (!paths.empty()) folders.insert(journalFolder(paths));
   for (const fs::path& folder : folders) removeLeftovers(folder, fs::file_type::regular);
   std::deque<StagedFile> staged;
   for (const auto& [path, change] : plan.files) staged.emplace_back(path, change.after);

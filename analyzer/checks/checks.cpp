@@ -34,6 +34,7 @@ std::span<const Check> allChecks() {
       {"first-import", findFirstImport},
       {"unconditional-npu-name", findUnconditionalNpuNames},
       {"key-into-loaded-data", findKeysIntoLoadedData},
+      {"cut-at-cuda-length", findCutsAtCudaLength},
       {"cuda-only-location-key", findCudaOnlyLocationKeys},
       {"rank-read-without-default", findRankReadsWithoutDefault},
       {"access-key", findAccessKeys},

@@ -38,6 +38,9 @@ std::vector<NodeId> findUnconditionalNpuNames(const Model& model);
 /// Computed keys into data that was loaded from a file.
 std::vector<NodeId> findKeysIntoLoadedData(const Model& model);
 
+/// Subscripts such as `name[5]` and `name[:4] == "cuda"`, which count the letters of "cuda:".
+std::vector<NodeId> findCutsAtCudaLength(const Model& model);
+
 /// The devices in a dictionary that is passed as `device_map`.
 std::vector<NodeId> findDeviceMapEntries(const Model& model);
 /// Entries of a `map_location` dictionary that redirect a CUDA device but not its NPU twin.

@@ -84,6 +84,7 @@ std::optional<Piece> CodeWriter::variable(std::string_view name) {
         site_.name.substr(std::min(site_.name.size(), std::string_view("torch.cuda").size())));
     return counterpart == "torch.npu" + rest ? std::optional<Piece>(rest) : std::nullopt;
   }
+  if (name == "receiver" && site_.kind == SiteKind::Check) return keep(site_.receiver);
   if (name == "receiver") {
     const NodeId access = site_.kind == SiteKind::Member ? site_.node : site_.reference;
     std::optional<Piece> piece =

@@ -23,6 +23,7 @@ FlowBits readHolds(const PackNode& node) {
                          {"device", holds::kDevice},
                          {"other", holds::kOther},
                          {"setting", holds::kSetting},
+                         {"device-name", holds::kDeviceName},
                          {"rewritten-name", holds::kRewrittenText}});
 }
 

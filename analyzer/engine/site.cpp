@@ -49,7 +49,9 @@ class SiteFinder {
         if (file_.guards.isOffNpu(node)) continue;
         current_ = node;
         mention(check.name);
-        offer({SiteKind::Check, check.name, node, tree_.range(node)});
+        Site site{SiteKind::Check, check.name, node, tree_.range(node)};
+        if (tree_.is(node, NodeKind::Subscript)) site.receiver = node + 1;
+        offer(site);
       }
     }
   }

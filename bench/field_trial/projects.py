@@ -527,18 +527,60 @@ EIGHTH = [
     ),
 ]
 NINTH = [
-    Project("fungtion/DANN_py3", "ac1ec2ef57d2f1e5d58ffbeea03f9543c27ebee4", "Domain adaptation", "main.py", tiny_data.coloured_digits, batch_size=4, stop_after=6, data="dataset/mnist_m"),
-    Project("yunjey/stargan", "94dd002e93a2863d9b987a937b85925b80f7a19f", "GAN",
+    Project(
+        "fungtion/DANN_py3",
+        "ac1ec2ef57d2f1e5d58ffbeea03f9543c27ebee4",
+        "Domain adaptation",
+        "main.py",
+        tiny_data.coloured_digits,
+        batch_size=4,
+        stop_after=6,
+        data="dataset/mnist_m",
+    ),
+    Project(
+        "yunjey/stargan",
+        "94dd002e93a2863d9b987a937b85925b80f7a19f",
+        "GAN",
         "main.py --dataset RaFD --rafd_image_dir tiny --c_dim 2 --rafd_crop_size 32 --image_size 32"
         " --g_conv_dim 4 --d_conv_dim 4 --g_repeat_num 1 --d_repeat_num 3 --batch_size 2"
-        " --num_iters 6 --n_critic 2 --sample_step 3 --model_save_step 3 --use_tensorboard false", tiny_data.two_classes),
-    Project("timbmg/Sentence-VAE", "4e2c7009ff36677c40d0b252400f68a5ea114078", "Language model", "train.py --create_data -ep 1 -bs 4 -eb 8 -hs 8", tiny_data.split_sentences, data="data"),
-    Project("LeiBAI/AGCRN", "7fbbf2aeb099242098a3cf482b55cd45d7295c28", "Traffic forecasts", "Run.py --num_nodes 4 --rnn_units 4 --batch_size 8 --epochs 1 --debug False --mode train", tiny_data.traffic, folder="model", data="data"),
-    Project("arrayofstar/2022_Informer_Paddle", "e1f744055217a7834096324bdf85ec7ed3fb31c1", "Paddle: time series",
+        " --num_iters 6 --n_critic 2 --sample_step 3 --model_save_step 3 --use_tensorboard false",
+        tiny_data.two_classes,
+    ),
+    Project(
+        "timbmg/Sentence-VAE",
+        "4e2c7009ff36677c40d0b252400f68a5ea114078",
+        "Language model",
+        "train.py --create_data -ep 1 -bs 4 -eb 8 -hs 8",
+        tiny_data.split_sentences,
+        data="data",
+    ),
+    Project(
+        "LeiBAI/AGCRN",
+        "7fbbf2aeb099242098a3cf482b55cd45d7295c28",
+        "Traffic forecasts",
+        "Run.py --num_nodes 4 --rnn_units 4 --batch_size 8 --epochs 1 --debug False --mode train",
+        tiny_data.traffic,
+        folder="model",
+        data="data",
+    ),
+    Project(
+        "arrayofstar/2022_Informer_Paddle",
+        "e1f744055217a7834096324bdf85ec7ed3fb31c1",
+        "Paddle: time series",
         "main_informer.py --data WTH_small --root_path tiny --seq_len 16 --label_len 8 --pred_len 4"
-        " --d_model 8 --n_heads 2 --d_ff 8 --batch_size 12 --train_epochs 1", tiny_data.weather, framework="paddle"),
-    Project("mindspore-ai/models", "eab643f51336dbf7d711f02d27e6516e5affee59", "MindSpore: denoising",
- "train.py --device_target GPU --train_data tiny/class0 --patchsize 64 --n_feature 4"
- " --batch_size 1 --epoch 2 --eval_while_train 0", tiny_data.larger_images, framework="mindspore", part="research/cv/Neighbor2Neighbor"),
+        " --d_model 8 --n_heads 2 --d_ff 8 --batch_size 12 --train_epochs 1",
+        tiny_data.weather,
+        framework="paddle",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: denoising",
+        "train.py --train_data tiny/class0 --patchsize 64 --n_feature 4"
+        " --batch_size 1 --epoch 2 --eval_while_train 0",
+        tiny_data.larger_images,
+        framework="mindspore",
+        part="research/cv/Neighbor2Neighbor",
+    ),
 ]
 ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH, NINTH]

@@ -288,6 +288,8 @@ class InputNamer {
       return input.purpose == first.purpose && !input.isNamed;
     });
     for (Input& input : renamed) {
+      // A name says that the dataset is there, not that it has every part.
+      input.isOptional = names.size() == 1 && renamed.size() > 1 && isOptional(input);
       input.isNamed = true;
       inputs_.push_back(std::move(input));
     }
@@ -301,7 +303,12 @@ class InputNamer {
       if (!mayLieIn(reach.path, input.local)) continue;
       if (reach.use->downloads || reach.use->access == Access::Fill) return true;
       const ScriptOption* option = lookup(layout_.log.options, layout_.originOf(reach).option);
-      isNeeded |= reach.purpose == input.purpose &&
+      // One call that may get several paths needs only the one that a run chooses.
+      const bool hasChoice = std::ranges::any_of(reach.use->paths, [&](PathId other) {
+        const std::string path = layout_.pathOf(other);
+        return hasKnownStart(path) && !mayLieIn(path, input.local);
+      });
+      isNeeded |= reach.purpose == input.purpose && !hasChoice &&
                   (!reach.use->moment.isConditional() || (option != nullptr && option->isRequired));
     }
     return !isNeeded || layout_.log.stages();

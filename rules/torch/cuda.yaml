@@ -113,6 +113,8 @@ rules:
     match:
       - {cuda_name: missing, of: [torch.cuda.CudaError, torch.cuda.DeferredCudaCallError, torch.cuda.sparse.*], is: not called, severity: advice}
       - {cuda_name: missing}
+      # Python lets a program set any attribute of a module.
+      - {cuda_name: unlisted, is: written, allow: true}
       - {cuda_name: unlisted, severity: warning}
       - cuda_name: newer
         note:

@@ -134,6 +134,35 @@ rules:
       - {check: key-into-loaded-data, file: *other-framework, allow: true}
       - {check: key-into-loaded-data, where: {it: {may_hold: rewritten-name}}}
 
+  - id: device-name-cut-by-position
+    category: device
+    severity: error
+    summary: {en: A device name is cut at a fixed position., zh: 按固定位置截取设备名。}
+    message:
+      en: "`{text}` counts the letters of \"cuda\", and \"npu\" has one fewer."
+      zh: "`{text}` 按 \"cuda\" 的长度截取，而 \"npu\" 少一个字母。"
+    reason:
+      en: The card's number is then lost, or a test of the device type fails and the program lands on the CPU.
+      zh: 这样会丢掉卡号，或使设备类型的判断不成立，程序因此落到 CPU 上。
+    remedy: {en: 'Cut the name at its colon, with `partition(":")`.', zh: '请用 `partition(":")` 在冒号处拆分设备名。'}
+    portable: same
+    match:
+      - {check: &cut cut-at-cuda-length, file: *other-framework, allow: true}
+      - {check: *cut, where: {receiver: {kind: [sequence, mapping, tensor, array]}}, allow: true}
+      - {check: *cut, where: {it: {source: '\[0?:4\]$', may_hold: device-name}}, fix: {replace: '$receiver.partition(":")[0]'}}
+      - {check: *cut, where: {it: {source: '\[0?:[^:]*\]$', may_hold: device-name}}}
+      # A list of names has a sixth item too, so the word must speak of one device.
+      - {check: *cut, used: by-api, allow: true}
+      - check: *cut
+        inside: builtins.int
+        is: [not indexed, not chained]
+        where: {it: &other-word {not: {source: '([dD]evice|DEVICE|dev|gpu|GPU)(_name|_str)?(["'']\])?\)?\[[^\[]*$'}}, receiver: {may_hold: rewritten-name}}
+        severity: warning
+      - {check: *cut, where: {it: *other-word}, allow: true}
+      - {check: *cut, where: {it: {source: ':\]$', may_hold: device-name}}, fix: {replace: '$receiver.partition(":")[2]'}}
+      - {check: *cut, where: {it: {source: '\[5\]$', may_hold: device-name}}, fix: {replace: '$receiver.partition(":")[2][0]'}}
+      - {check: *cut, where: {it: {may_hold: device-name}}}
+
   - id: cuda-method
     category: device
     severity: error

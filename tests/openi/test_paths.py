@@ -240,6 +240,25 @@ numpy.ones(len(os.listdir("."))).astype("float32")
     assert "`--config` is required" in [field["value"] for field in form]
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        'if args.small:\n    text = open("data/small/a.csv").read()\n'
+        'else:\n    text = open("data/large/a.csv").read()',
+        'text = open("data/small/a.csv" if args.small else "data/large/a.csv").read()',
+    ],
+)
+def test_a_job_needs_only_the_part_of_a_dataset_that_it_chooses(run_job, choice):
+    script = f"""
+parser = argparse.ArgumentParser()
+parser.add_argument("--small", action="store_true")
+args = parser.parse_args()
+{choice}
+open("m.txt", "w").write(text)"""
+    birds = {"Birds": {"large/a.csv": "wren"}}
+    assert run_job(script, "--dataset", "Birds", datasets=birds) == {"m.txt": b"wren"}
+
+
 def test_a_name_mends_a_path_that_lacks_it(run_job):
     script = """
 from openi import c2net_multidataset_to_env
