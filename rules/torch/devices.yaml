@@ -134,19 +134,26 @@ rules:
       - {check: key-into-loaded-data, file: *other-framework, allow: true}
       - {check: key-into-loaded-data, where: {it: {may_hold: rewritten-name}}}
 
-  - id: device-name-cut-by-position
+  - id: device-name-parsed-as-cuda
     category: device
     severity: error
-    summary: {en: A device name is cut at a fixed position., zh: 按固定位置截取设备名。}
+    summary: {en: A device name is taken apart as if it began with "cuda"., zh: 解析设备名时假定它以 "cuda" 开头。}
     message:
-      en: "`{text}` counts the letters of \"cuda\", and \"npu\" has one fewer."
-      zh: "`{text}` 按 \"cuda\" 的长度截取，而 \"npu\" 少一个字母。"
+      en: "`{text}` expects a name that begins with \"cuda\", and \"npu\" is one letter shorter."
+      zh: "`{text}` 假定设备名以 \"cuda\" 开头，而 \"npu\" 比它少一个字母。"
     reason:
       en: The card's number is then lost, or a test of the device type fails and the program lands on the CPU.
       zh: 这样会丢掉卡号，或使设备类型的判断不成立，程序因此落到 CPU 上。
     remedy: {en: 'Cut the name at its colon, with `partition(":")`.', zh: '请用 `partition(":")` 在冒号处拆分设备名。'}
     portable: same
     match:
+      - call: [re.match, re.fullmatch, re.search, re.findall, re.split]
+        where:
+          pattern: &only-cuda {position: 0, matches: cuda, not: {matches: npu}}
+          string: {position: 1, may_hold: device-name}
+        severity: warning
+        note: &both-words {en: 'Write `(?:cuda|npu)` in the regular expression.', zh: '请在正则表达式中改写为 `(?:cuda|npu)`。'}
+      - {call: re.sub, where: {pattern: *only-cuda, string: {position: 2, may_hold: device-name}}, severity: warning, note: *both-words}
       - {check: &cut cut-at-cuda-length, file: *other-framework, allow: true}
       - {check: *cut, where: {receiver: {kind: [sequence, mapping, tensor, array]}}, allow: true}
       - {check: *cut, where: {it: {source: '\[0?:4\]$', may_hold: device-name}}, fix: {replace: '$receiver.partition(":")[0]'}}
