@@ -583,4 +583,58 @@ NINTH = [
         part="research/cv/Neighbor2Neighbor",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH, NINTH]
+TENTH = [
+    Project(
+        "zhihanyue/ts2vec",
+        "b0088e14a99706c05451316dc6db8d3da9351163",
+        "Time series",
+        "train.py Tiny run --loader UCR --batch-size 4 --repr-dims 8 --epochs 2 --gpu 0",
+        tiny_data.labelled_series,
+        data="datasets/UCR",
+    ),
+    Project(
+        "ibalazevic/TuckER",
+        "23aff592115ee91e099ce490cdbea28ef026fc54",
+        "Knowledge graph",
+        "main.py --dataset tiny --num_iterations 2 --batch_size 4 --edim 4 --rdim 4",
+        tiny_data.facts,
+        data="data/tiny",
+    ),
+    Project(
+        "wuyifan18/DeepLog",
+        "f3ba44dd4008a7d4606a1d3b324d4eb7c73ff5f9",
+        "Anomalies in logs",
+        "LogKeyModel_train.py -hidden_size 8",
+        tiny_data.log_keys,
+        batch_size=8,
+        stop_after=6,
+        data="data",
+    ),
+    Project(
+        "TeaPearce/Conditional_Diffusion_MNIST",
+        "657b49854bbf844caa5580177243ae607c79339f",
+        "Diffusion",
+        "script.py",
+        batch_size=2,
+        stop_after=4,
+        data=None,
+    ),
+    Project(
+        "zh-hike/PPSR",
+        "48b88cb7847aa64ba4ff54bd1284eb9b1e054c3b",
+        "Paddle: super-resolution",
+        "tools/train.py -c configs/tiny.yaml",
+        tiny_data.halved_photographs,
+        framework="paddle",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: keyword spotting",
+        "train.py --train_feat_dir tiny --per_batch_size 2 --max_epoch 2 --ckpt_interval 2",
+        tiny_data.spoken_words,
+        framework="mindspore",
+        part="research/audio/dscnn",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH, NINTH, TENTH]

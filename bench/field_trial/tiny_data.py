@@ -316,3 +316,41 @@ def weather(root: Path, random: Random) -> None:
 
 def larger_images(root: Path, random: Random) -> None:
     write_classes(root / "tiny", random, 8, 64)
+
+
+def labelled_series(root: Path, random: Random) -> None:
+    for split in ("TRAIN", "TEST"):
+        rows = numpy.column_stack([numpy.arange(16) % 2, random.normal(size=(16, 12))])
+        numpy.savetxt(created(root / f"datasets/UCR/Tiny/Tiny_{split}.tsv"), rows, delimiter="\t")
+
+
+def facts(root: Path, random: Random) -> None:
+    triples(root / "data", random)
+
+
+def log_keys(root: Path, random: Random) -> None:
+    rows = random.integers(1, 28, (8, 14))
+    write_lines(root / "data/hdfs_train", (" ".join(map(str, row)) for row in rows))
+
+
+def halved_photographs(root: Path, random: Random) -> None:
+    for index in range(4):
+        write_image(root / f"tiny/large/{index}.png", random, 32)
+        write_image(root / f"tiny/small/{index}.png", random, 16)
+    write_lines(root / "tiny/list.txt", (f"small/{i}.png large/{i}.png" for i in range(4)))
+    config = yaml.safe_load((root / "configs/sr/edsr_div2k_x2.yaml").read_text())
+    config["Global"].update(epochs=1, img_size=[3, 16, 16])
+    config["Arch"].update(n_resblocks=1, n_feats=4)
+    for split in ("Train", "Eval"):
+        config["Data"][split]["Dataset"].update(data_root="tiny", index_file="tiny/list.txt")
+        config["Data"][split]["DataLoader"].update(num_workers=0)
+    train = config["Data"]["Train"]
+    train["Dataset"]["ops"][0]["RandomCrop"].update(size=16)
+    train["DataLoader"]["batch_sampler"].update(batch_size=8)
+    (root / "configs/tiny.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+
+def spoken_words(root: Path, random: Random) -> None:
+    for split in ("training", "validation"):
+        numpy.save(created(root / f"tiny/{split}_data.npy"), random.normal(size=(8, 49, 20)))
+        numpy.save(root / f"tiny/{split}_label.npy", random.integers(0, 12, 8))
