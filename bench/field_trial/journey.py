@@ -37,10 +37,16 @@ class Journey:
         checkout = checkouts / project.name / project.part
         shutil.copytree(checkout, self.source, symlinks=True, ignore=shutil.ignore_patterns(".git"))
         project.write_data(self.source, numpy.random.default_rng(0))
-        original = shutil.copytree(self.source, work / "original", symlinks=True)
-        records = work / "original-run"
-        self.reference = train(project, original, "gpu", records, CUDA_VISIBLE_DEVICES="0")
-        self.saves = checkpoints_in(original) > checkpoints_in(self.source)
+        self.reference = self.train_original("original")
+        self.saves = checkpoints_in(work / "original") > checkpoints_in(self.source)
+
+    def train_original(self, name: str) -> Training:
+        copy = shutil.copytree(self.source, self.work / name, symlinks=True)
+        return train(self.project, copy, "gpu", self.work / f"{name}-run", CUDA_VISIBLE_DEVICES="0")
+
+    def is_racy(self) -> bool:
+        """Where workers race for a queue, two runs of the original have different losses."""
+        return self.train_original("again").losses != self.reference.losses
 
     def why_unfit(self) -> str | None:
         failure = verdict.failure_of_original(self.reference)
@@ -70,9 +76,10 @@ class Journey:
         output, report = self.rewrite("npu")
         run = train(self.project, output, "npu", self.work / "npu-run", (), None, **ONE_CARD)
         steps = sorted({step["rule"] for step in report["manual_steps"]})
-        if self.project.is_racy:
-            return self.outcome(self.failure(run, "npu"), steps)
-        return self.outcome(verdict.failure(self.reference, run), steps)
+        failure = verdict.failure(self.reference, run)
+        if failure and not self.failure(run, "npu") and self.is_racy():
+            return "trains; the original's losses vary too"
+        return self.outcome(failure, steps)
 
     def on_two_cards(self) -> str:
         # Paddle's plug-in and MindSpore's names have no collectives, so those ranks use the CPU.

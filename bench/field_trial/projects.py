@@ -17,8 +17,6 @@ class Project(Recipe):
     """The folder that a cloud job gets as its dataset."""
     boot_file: str | None = None
     """For a command that does not start with its script."""
-    is_racy: bool = False
-    """Its workers race for a queue, so two runs of the original have different losses."""
     clone: str | None = None
     """The name of its checkout, if another repository has the same."""
 
@@ -150,7 +148,6 @@ SECOND = [
         " --num_epochs 20",
         tiny_data.purchases,
         part="python",
-        is_racy=True,
         data="data",
     ),
     Project(

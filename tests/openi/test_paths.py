@@ -259,6 +259,24 @@ open("m.txt", "w").write(text)"""
     assert run_job(script, "--dataset", "Birds", datasets=birds) == {"m.txt": b"wren"}
 
 
+@pytest.mark.parametrize("read", ['"data/%s/a.txt" % args.kind', 'f"data/{args.kind}/" + "a.txt"'])
+def test_a_run_parameter_chooses_another_dataset_by_name(
+    write, make_job, cloud_of, boot_file, read
+):
+    script = f"""
+parser = argparse.ArgumentParser()
+parser.add_argument("--kind", default="fish")
+args = parser.parse_args()
+open("m.txt", "w").write(open({read}).read())
+"""
+    write({"laptop/train.py": HEAD + script})
+    make_job("openi-c2net", "--dataset", "Animals")
+    cloud = cloud_of("openi-c2net")
+    cloud.add_dataset("Animals", {"birds/a.txt": "wren"})
+    cloud.run(boot_file, "--kind", "birds")
+    assert cloud.saved() == {"m.txt": b"wren"}
+
+
 def test_a_name_mends_a_path_that_lacks_it(run_job):
     script = """
 from openi import c2net_multidataset_to_env

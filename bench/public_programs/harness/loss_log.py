@@ -11,10 +11,10 @@ recorded = 0
 
 def record(device: str, loss: float, rank: int) -> None:
     global recorded
+    recorded += 1
+    with Path(SETTINGS["records"], f"rank{rank}.losses").open("a") as log:
+        log.write(f"{device} {loss}\n")
     if recorded == SETTINGS["stop_after"]:
         # A plain exit would wait for the threads of a log writer.
         atexit._run_exitfuncs()
         os._exit(0)
-    recorded += 1
-    with Path(SETTINGS["records"], f"rank{rank}.losses").open("a") as log:
-        log.write(f"{device} {loss}\n")

@@ -115,9 +115,11 @@ def _selected(path: str, job: SimpleNamespace, staging: str) -> Optional[str]:
     """A run parameter may name what was selected, as in `--resume last.pt`."""
     parts = [part for part in os.path.relpath(path, job.home).split("/") if part != ".."]
     for start in range(len(parts)):
-        for folder in ("", *_listed(staging)) if start == 0 else ("",):
+        for folder in ("", *_listed(staging)):
             named = os.path.join(staging, folder, *parts[start:])
-            if os.path.exists(named):
+            # The bare name of a file says too little about which input is meant.
+            is_vague = folder and 0 < start == len(parts) - 1 and os.path.isfile(named)
+            if os.path.exists(named) and not is_vague:
                 return named
     return None
 
