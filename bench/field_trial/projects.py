@@ -634,4 +634,57 @@ TENTH = [
         part="research/audio/dscnn",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH, NINTH, TENTH]
+ELEVENTH = [
+    Project(
+        "timbmg/VAE-CVAE-MNIST",
+        "4f1b22367a5c5cff88bf97ce78219132aa9fd977",
+        "Autoencoder",
+        "train.py --epochs 1 --batch_size 4 --conditional",
+        data=None,
+    ),
+    Project(
+        "hcnoh/knowledge-tracing-collection-pytorch",
+        "6151f490db17a290b0f4674c1a7c15a1a60c35f6",
+        "Knowledge tracing",
+        "train.py --model_name dkt --dataset_name ASSIST2015",
+        tiny_data.answers,
+        data="datasets/ASSIST2015",
+    ),
+    Project(
+        "emadeldeen24/TS-TCC",
+        "15bdfd6eced6aeb6c638839828effe1b4b2ea391",
+        "Time series",
+        "main.py --selected_dataset Epilepsy --device cuda",
+        tiny_data.brain_waves,
+        batch_size=4,
+        data="data/Epilepsy",
+    ),
+    Project(
+        "hazdzz/STGCN",
+        "34a1cbd3485751a7fc4745a948946f459abeae11",
+        "Traffic forecasts",
+        "main.py --epochs 1 --batch_size 16",
+        tiny_data.road_speeds,
+        data="data",
+    ),
+    Project(
+        "PaddlePaddle/awesome-DeepLearning",
+        "772e97d3103fae65313fc2683d3dff13e5cbb723",
+        "Paddle: house prices",
+        "1-4-build_neural_network_using_paddle.py",
+        tiny_data.houses,
+        framework="paddle",
+        part="junior_class/chapter-1-hands_on_deep_learning/code",
+        data="work",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: click prediction",
+        "train.py --train_data_dir tiny --epochs 1 --do_eval False",
+        tiny_data.clicks,
+        framework="mindspore",
+        part="research/recommend/EDCN",
+    ),
+]
+ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH, NINTH, TENTH, ELEVENTH]

@@ -354,3 +354,30 @@ def spoken_words(root: Path, random: Random) -> None:
     for split in ("training", "validation"):
         numpy.save(created(root / f"tiny/{split}_data.npy"), random.normal(size=(8, 49, 20)))
         numpy.save(root / f"tiny/{split}_label.npy", random.integers(0, 12, 8))
+
+
+def answers(root: Path, random: Random) -> None:
+    rows = (f"{i % 40},{i},{random.integers(5)},{random.integers(2)}" for i in range(400))
+    table = root / "datasets/ASSIST2015/2015_100_skill_builders_main_problems.csv"
+    write_lines(table, ["user_id,log_id,sequence_id,correct", *rows])
+    config = json.loads((root / "config.json").read_text())
+    config["train_config"].update(batch_size=8, num_epochs=2, seq_len=10)
+    (root / "config.json").write_text(json.dumps(config))
+
+
+def brain_waves(root: Path, random: Random) -> None:
+    import torch
+
+    for split in ("train", "val", "test"):
+        samples, labels = torch.tensor(random.normal(size=(8, 1, 178))), torch.arange(8) % 2
+        torch.save(
+            {"samples": samples, "labels": labels}, created(root / f"data/Epilepsy/{split}.pt")
+        )
+
+
+def road_speeds(root: Path, random: Random) -> None:
+    numpy.savetxt(root / "data/metr-la/vel.csv", random.uniform(1, 70, (140, 207)), delimiter=",")
+
+
+def houses(root: Path, random: Random) -> None:
+    numpy.savetxt(created(root / "work/housing.data"), random.random((60, 14)))
