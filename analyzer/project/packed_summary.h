@@ -55,9 +55,9 @@ void transfer(Archive& archive, Value& value) {
 template <typename Archive>
 void transfer(Archive& archive, FunctionSummary& function) {
   auto& [parameters, positionalCount, variadic, name, owner, receiver, isProperty, isTritonKernel,
-         result] = function;
+         result, resultItems] = function;
   transferAll(archive, parameters, positionalCount, variadic, name, receiver, isProperty,
-              isTritonKernel, result);
+              isTritonKernel, result, resultItems);
   transferName(archive, owner);
 }
 

@@ -23,6 +23,7 @@ struct FunctionSummary {
   bool isProperty = false;
   bool isTritonKernel = false;
   Value result;
+  std::size_t resultItems = 0;  // If it returns nothing but tuples of one length, written out.
 };
 
 struct ClassSummary {

@@ -11,8 +11,8 @@
 // What a place may hold travels forwards along the edges; what it is used for, backwards.
 //
 // Approximations: calls are not told apart by their caller; the items of a container share one
-// place; and attributes, constant keys and command-line options of one name share one place,
-// unless the object's class is known.
+// place, unless a function's tuple is unpacked at once; and attributes, constant keys and
+// command-line options of one name share one place, unless the object's class is known.
 
 namespace att {
 

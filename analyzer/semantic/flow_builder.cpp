@@ -91,8 +91,11 @@ void FlowBuilder::visit(NodeId node) {
     case NodeKind::Yield:
     case NodeKind::YieldFrom:
       if (const NodeId function = model_.scopes().enclosingFunction(node); function != kNoNode) {
-        flow(sourcesOf(tree_.child(node, Role::Value)),
-             cellNamed({"result", model_.definitionName(function)}));
+        const std::string& name = model_.definitionName(function);
+        flow(sourcesOf(tree_.child(node, Role::Value)), cellNamed({"result", name}));
+        std::uint32_t position = 0;
+        for (const NodeId item : returnedItems(tree_, node))
+          flow(sourcesOf(item), cellNamed({"result item", name}, position++));
       }
       break;
     case NodeKind::FunctionDef:
@@ -221,6 +224,7 @@ void FlowBuilder::storeAssigned(NodeId target) {
   if (!tree_.is(target, NodeKind::Tuple) && !tree_.is(target, NodeKind::List)) {
     return store(target, sourcesOf(value));
   }
+  if (storeResultItems(target, value)) return;
   std::optional<Sources> anyItem;
   for (const NodeId item : tree_.children(target)) {
     if (assignedValue(tree_, item) != kNoNode) {
@@ -230,6 +234,20 @@ void FlowBuilder::storeAssigned(NodeId target) {
     if (!anyItem) anyItem = taken(value, target, Link::Iterate);
     store(item, *anyItem);
   }
+}
+
+/// After `a, b = f()`, each name holds only what `f` returns in its position.
+bool FlowBuilder::storeResultItems(NodeId targets, NodeId call) {
+  if (!tree_.is(call, NodeKind::Call) || model_.valueOf(call + 1).kind != Kind::Function ||
+      projectCallees(call).size() != 1)
+    return false;
+  const std::string& function = model_.valueOf(call + 1).name;
+  const FunctionSummary* summary = model_.resolver().function(function);
+  const std::vector<NodeId> items = plainItems(tree_, targets);
+  if (summary == nullptr || items.empty() || summary->resultItems != items.size()) return false;
+  std::uint32_t position = 0;
+  for (const NodeId item : items) store(item, {{cellNamed({"result item", function}, position++)}});
+  return true;
 }
 
 void FlowBuilder::store(NodeId target, const Sources& value) {

@@ -52,6 +52,7 @@ class FlowBuilder {
   void visitPattern(NodeId pattern, const Sources& subject);
   void visitDefinition(NodeId definition);
   void storeAssigned(NodeId target);
+  bool storeResultItems(NodeId targets, NodeId call);
   void store(NodeId target, const Sources& value);
   void writeField(const Value& object, std::string_view name, const Sources& value);
 

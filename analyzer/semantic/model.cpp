@@ -35,6 +35,21 @@ Value numberValue(std::string_view spelling) {
 
 }  // namespace
 
+std::vector<NodeId> plainItems(const Tree& tree, NodeId tuple) {
+  std::vector<NodeId> items;
+  if (!tree.is(tuple, NodeKind::Tuple)) return items;
+  for (const NodeId item : tree.children(tuple)) {
+    if (tree.is(item, NodeKind::Starred)) return {};
+    items.push_back(item);
+  }
+  return items;
+}
+
+std::vector<NodeId> returnedItems(const Tree& tree, NodeId statement) {
+  const bool returns = tree.is(statement, NodeKind::Return);
+  return plainItems(tree, returns ? tree.child(statement, Role::Value) : kNoNode);
+}
+
 NodeId assignedValue(const Tree& tree, NodeId target) {
   const NodeId parent = tree.parent(target);
   if (tree.role(target) == Role::Target) {

@@ -98,4 +98,9 @@ class Model {
 /// `a, b = x, y`; or kNoNode.
 NodeId assignedValue(const Tree& tree, NodeId target);
 
+/// The items of a tuple that is written out and has no starred one. Otherwise none.
+std::vector<NodeId> plainItems(const Tree& tree, NodeId tuple);
+/// The same for what a `return` statement gives.
+std::vector<NodeId> returnedItems(const Tree& tree, NodeId statement);
+
 }  // namespace att

@@ -113,6 +113,11 @@ class Summarizer {
     const auto [result, added] =
         results_.try_emplace(model_.scopes().enclosingFunction(statement), value);
     if (!added) result->second = join(result->second, value);
+    if (value.kind == Kind::None || result->first == kNoNode) return;
+    // By name, since two definitions of one name share their summary.
+    const std::size_t items = returnedItems(tree_, statement).size();
+    const auto known = resultItems_.try_emplace(model_.definitionName(result->first), items).first;
+    if (known->second != items) known->second = 0;
   }
 
   void addFunction(NodeId function) {
@@ -126,6 +131,8 @@ class Summarizer {
       }
     }
     summary.name = tree_.name(function);
+    if (const std::size_t* items = lookup(resultItems_, model_.definitionName(function)))
+      summary.resultItems = *items;
     for (const NodeId decorator : tree_.children(function, Role::Decorator)) {
       summary.isTritonKernel |=
           model_.valueOf(tree_.is(decorator, NodeKind::Call) ? decorator + 1 : decorator)
@@ -188,6 +195,7 @@ class Summarizer {
   bool mayBuildExtensions_;
   Definitions definitions_;
   std::unordered_map<NodeId, Value> results_;
+  StringMap<std::size_t> resultItems_;
 };
 
 }  // namespace

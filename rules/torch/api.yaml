@@ -137,6 +137,8 @@ api:
     - {of: [torch.distributed.new_group], parameters: [ranks, timeout, backend]}
     - {of: [torch.nn.parallel.DistributedDataParallel, torch.nn.DataParallel], parameters: [module, device_ids, output_device]}
     - {of: [torch.set_default_tensor_type], parameters: [t]}
+    - {of: [torch.utils.data.random_split], parameters: [dataset, lengths, generator]}
+    - {of: [torch.utils.data.RandomSampler], parameters: [data_source, replacement, num_samples, generator]}
     - {of: [deepspeed.init_distributed], parameters: [dist_backend]}
     - {of: [mmengine.dist.init_dist, mmcv.runner.init_dist], parameters: [launcher, backend]}
 

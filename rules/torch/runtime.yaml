@@ -20,7 +20,10 @@ facts:
     match: {call: torch.utils.data.DataLoader, where: {num_workers: {number: ">0"}}}
   - id: npu-by-default
     message: {en: the NPU is made the default device, zh: 此处把 NPU 设为默认设备}
-    match: {call: torch.set_default_device, where: {device: {matches: ^(npu|cuda)}}}
+    match:
+      - {call: torch.set_default_device, where: {device: {matches: ^(npu|cuda)}}}
+      - {call: torch.set_default_tensor_type, where: {t: {name: torch.cuda.*}}}
+      - {call: torch.set_default_tensor_type, where: {t: {matches: ^torch\.cuda\.}}}
   - id: host-generator
     message: {en: this generator is on the CPU, zh: 该生成器位于 CPU 上}
     match:
@@ -92,7 +95,15 @@ rules:
       - Expected a 'npu' device type for generator
     match:
       - {operation: "*", where: {generator: &made {kind: instance}, it: {placement: device}}, file: &host {uses: host-generator, lacks: device-generator}}
-      - {call: [torch.rand, torch.randn, torch.randint, torch.randperm], where: {generator: *made, device: {present: false}}, file: *host, program: {uses: npu-by-default}}
+      - {call: [torch.rand, torch.randn, torch.randint, torch.randperm], where: {generator: *made, device: {present: false}}, file: *host, program: &by-default {uses: npu-by-default}}
+      # These make a generator on the CPU, and draw their order on the default device.
+      - call: torch.utils.data.DataLoader
+        where: {shuffle: {position: 2, value: true}, generator: &none {present: false}}
+        program: *by-default
+        note: &pass-one
+          en: The shuffle runs on the default device. Pass `generator=torch.Generator("npu")` with a seed, or leave the default on the CPU.
+          zh: 打乱顺序是在默认设备上进行的。请传入设置了种子的 `generator=torch.Generator("npu")`，或让默认设备保持为 CPU。
+      - {call: [torch.utils.data.random_split, torch.utils.data.RandomSampler], where: {generator: *none}, program: *by-default, note: *pass-one}
 
   - id: setting-too-late
     category: env

@@ -277,6 +277,20 @@ open("m.txt", "w").write(open({read}).read())
     assert cloud.saved() == {"m.txt": b"wren"}
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"data/birds/a.txt": "wren", "data/fish/a.txt": "cod", "data/about.txt": ""},
+        {"birds/a.txt": "wren", "fish/a.txt": "cod"},
+        {"birds/a.txt": "wren", "birds/birds/a.txt": "owl"},
+        {"a.txt": "wren", "birds/a.txt": "owl"},
+    ],
+)
+def test_the_folder_is_found_at_any_depth_of_the_zip(run_job, files):
+    script = 'os.listdir("data/birds")\nwork("data/birds/a.txt", "m.txt")'
+    assert run_job(script, "--dataset", "Zoo", datasets={"Zoo": files}) == {"m.txt": b"WREN"}
+
+
 def test_a_name_mends_a_path_that_lacks_it(run_job):
     script = """
 from openi import c2net_multidataset_to_env

@@ -437,13 +437,19 @@ def _only_folder(folder: str) -> str:
 
 
 def _find_folder(selected: str, local: str, part: str, is_alone: bool) -> str:
-    """A zip may hold the folder itself or only its contents."""
+    """A zip may hold the folder itself, only its contents, or a folder further up."""
     if os.path.isfile(selected):
         return os.path.dirname(selected)
     own = {os.path.basename(selected), *local.split("/")} - set(part.split("/"))
     while _only_folder(selected) in own - {""}:
         own.remove(_only_folder(selected))
         selected = os.path.join(selected, _only_folder(selected))
+    names, reached = local.split("/"), os.path.basename(selected)
+    has_files = any(os.path.isfile(os.path.join(selected, name)) for name in _listed(selected))
+    for start in range(1, len(names)) if not part and reached != names[-1] else ():
+        inner = os.path.join(selected, *names[start:])
+        if os.path.isdir(inner) and (reached == names[start - 1] or not has_files):
+            return inner
     if not part or os.path.isdir(os.path.join(selected, part)):
         return os.path.normpath(os.path.join(selected, part))
     return selected if is_alone else ""
