@@ -687,4 +687,71 @@ ELEVENTH = [
         part="research/recommend/EDCN",
     ),
 ]
-ROUNDS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, SEVENTH, EIGHTH, NINTH, TENTH, ELEVENTH]
+TWELFTH = [
+    Project(
+        "tintn/vision-transformer-from-scratch",
+        "52c59c6e52f66f9265e799457c9dcedc020fd483",
+        "Vision transformer",
+        "train.py --exp-name run --batch-size 4 --epochs 2 --device cuda",
+        data=None,
+    ),
+    Project(
+        "ML4ITS/mtad-gat-pytorch",
+        "a3719416527d57e0e364f9b489c5368ade1bc8e7",
+        "Anomalies in time series",
+        "train.py --dataset SMD --group 1-1 --lookback 8 --epochs 1 --bs 16 --gru_hid_dim 8 --fc_hid_dim 8 --recon_hid_dim 8 --level 0.9",
+        tiny_data.server_metrics,
+        data="datasets/ServerMachineDataset/processed",
+    ),
+    Project(
+        "fxia22/pointnet.pytorch",
+        "bafbf401e0af19be3262e448c59313fd2be0e421",
+        "Point clouds",
+        "train_classification.py --dataset ../tiny --batchSize 4 --num_points 16 --nepoch 1 --workers 0",
+        tiny_data.shapes,
+        folder="utils",
+    ),
+    Project(
+        "thuml/iTransformer",
+        "c2426e68ca13f74aaec08045c5c724d8ad328124",
+        "Time series",
+        "run.py --is_training 1 --model_id tiny --model iTransformer --data custom"
+        " --root_path data/ETT --data_path tiny.csv --seq_len 16 --label_len 8 --pred_len 4"
+        " --d_model 8 --n_heads 2 --d_ff 8 --batch_size 12 --train_epochs 1 --num_workers 0",
+        hourly_series,
+        data="data/ETT",
+    ),
+    Project(
+        "hrdwsong/ProtoNet-Paddle",
+        "05a1f57742bcdd26b2060b7db6388b6a35b48b86",
+        "Paddle: few-shot learning",
+        "run_train.py --data_root tiny --data.way 2 --data.query 1 --data.test_way 2"
+        " --data.test_query 1 --data.train_episodes 6 --data.test_episodes 2 --train.epochs 1"
+        " --model.hid_dim 4 --model.z_dim 4",
+        tiny_data.few_shots,
+        framework="paddle",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: traffic forecasts",
+        "train.py --data_url tiny --train_url out/ --epochs 4",
+        tiny_data.road_network,
+        framework="mindspore",
+        part="research/cv/stgcn",
+    ),
+]
+ROUNDS = [
+    FIRST,
+    SECOND,
+    THIRD,
+    FOURTH,
+    FIFTH,
+    SIXTH,
+    SEVENTH,
+    EIGHTH,
+    NINTH,
+    TENTH,
+    ELEVENTH,
+    TWELFTH,
+]

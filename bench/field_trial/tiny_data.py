@@ -381,3 +381,34 @@ def road_speeds(root: Path, random: Random) -> None:
 
 def houses(root: Path, random: Random) -> None:
     numpy.savetxt(created(root / "work/housing.data"), random.random((60, 14)))
+
+
+def server_metrics(root: Path, random: Random) -> None:
+    arrays = {split: random.random((120, 38), numpy.float32) for split in ("train", "test")}
+    for split, array in (arrays | {"test_label": random.integers(0, 2, 120)}).items():
+        path = root / f"datasets/ServerMachineDataset/processed/machine-1-1_{split}.pkl"
+        created(path).write_bytes(pickle.dumps(array))
+
+
+def shapes(root: Path, random: Random) -> None:
+    write_lines(root / "tiny/synsetoffset2category.txt", ["Bag 0", "Cap 1"])
+    for index in range(16):
+        folder = root / f"tiny/{index % 2}"
+        numpy.savetxt(created(folder / f"points/{index}.pts"), random.normal(size=(16, 3)))
+        numpy.savetxt(created(folder / f"points_label/{index}.seg"), numpy.ones(16))
+    names = json.dumps([f"shapes/{index % 2}/{index}" for index in range(16)])
+    for split in ("train", "test"):
+        created(root / f"tiny/train_test_split/shuffled_{split}_file_list.json").write_text(names)
+
+
+def few_shots(root: Path, random: Random) -> None:
+    for index in range(8):
+        write_image(root / f"tiny/images/{index}.jpg", random, 84)
+    for split in ("train", "val", "test"):
+        rows = (f"{index}.jpg,class{index % 2}" for index in range(8))
+        write_lines(root / f"tiny/{split}.csv", ["filename,label", *rows])
+
+
+def road_network(root: Path, random: Random) -> None:
+    numpy.savetxt(created(root / "tiny/vel.csv"), random.uniform(1, 70, (140, 4)), delimiter=",")
+    numpy.savetxt(root / "tiny/adj_mat.csv", 1 - numpy.eye(4), delimiter=",")
