@@ -73,6 +73,7 @@ bool Tracer::execute(Place statement) {
       Holding result = evaluate(statement.child(Role::Target));
       result.join(evaluate(value));
       result.constant.reset();
+      if (watcher_ != nullptr) watcher_->see(statement, result, levels_, heap_);
       assign(statement.child(Role::Target), std::move(result));
       return true;
     }

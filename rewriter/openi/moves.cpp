@@ -69,7 +69,7 @@ class Mover {
     const bool isEditable =
         isParsedOption(value)
             ? std::ranges::all_of(log_.parses, [&](Place call) { return mayChange(call); })
-            : mayChange(value.place);
+            : mayChange(value.place) && !value.place.is(NodeKind::AugAssign);
     if (!isEditable || value.text.empty() || pinned_.contains(value.place) ||
         !agrees(value.place, purpose))
       return false;

@@ -19,6 +19,7 @@ std::string withHolesForFields(const std::string& text) {
 }
 
 bool isMessage(Place expression) {
+  if (expression.is(NodeKind::AugAssign)) return false;
   for (Place outer = expression.parent(); !isStatement(outer.tree().kind(outer.node));
        outer = outer.parent()) {
     if (!outer.is(NodeKind::Call) || outer.methodName() == "format") continue;
@@ -83,6 +84,7 @@ PathIds PathWatcher::valuesOf(Place expression, const PathIds& carried) {
     case NodeKind::String:
       return seeString(expression);
     case NodeKind::BinOp:
+    case NodeKind::AugAssign:
       return seeOperator(expression, carried);
     case NodeKind::Compare:
       for (const Place comparison : expression.children(Role::Item)) {
@@ -214,8 +216,9 @@ PathIds PathWatcher::seeSubscript(Place subscript, PathIds carried) {
 }
 
 PathIds PathWatcher::seeOperator(Place operation, const PathIds& carried) {
-  const Place left = operation.child(Role::Left);
-  const Place right = operation.child(Role::Right);
+  const bool isInPlace = operation.is(NodeKind::AugAssign);
+  const Place left = operation.child(isInPlace ? Role::Target : Role::Left);
+  const Place right = operation.child(isInPlace ? Role::Value : Role::Right);
   const Operator op = operation.tree()[operation.node].op;
   if (op == Operator::Modulo)
     return formatted(operation, left,

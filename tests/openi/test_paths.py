@@ -291,6 +291,18 @@ def test_the_folder_is_found_at_any_depth_of_the_zip(run_job, files):
     assert run_job(script, "--dataset", "Zoo", datasets={"Zoo": files}) == {"m.txt": b"WREN"}
 
 
+@pytest.mark.parametrize(
+    "building",
+    [
+        'root = "data"\nroot += "/birds"',
+        'import pathlib\nroot = pathlib.Path("data")\nroot /= "birds"',
+    ],
+)
+def test_a_path_that_grows_in_place_is_one_path(run_job, building):
+    script = building + '\nwork(os.path.join(root, "train/a.txt"), "m.txt")'
+    assert run_job(script, datasets={"Birds": BIRDS}) == {"m.txt": b"WREN"}
+
+
 def test_a_name_mends_a_path_that_lacks_it(run_job):
     script = """
 from openi import c2net_multidataset_to_env

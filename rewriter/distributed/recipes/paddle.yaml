@@ -104,6 +104,26 @@ helpers:
             drawn = list(self.dataset)
             $numpy.random.set_state(state)
             return ([drawn[place] for place in batch] for batch in super().__iter__())
+  RankBatches: |
+    class $RankBatches:
+        """This rank's turns at the whole batches of a sampler that builds them in its own way."""
+
+        def __init__(self, batches):
+            self.batches, self.epoch = batches, 0
+
+        def __len__(self):
+            return -(-len(self.batches) // $world_size())
+
+        def __iter__(self):
+            self.epoch += 1
+            states = $numpy.random.get_state(), $random.getstate()
+            $numpy.random.seed(self.epoch)
+            $random.seed(self.epoch)
+            drawn = [list(batch) for batch in $itertools.islice(self.batches, len(self.batches))]
+            $numpy.random.set_state(states[0])
+            $random.setstate(states[1])
+            places = range($global_rank(), len(drawn) + $global_rank(), $world_size())
+            return (drawn[place % len(drawn)] for place in places)
   sharded: |
     def $sharded(loader, only_if=True):
         """A copy of the loader that gives each rank its own part of the data."""
@@ -112,11 +132,12 @@ helpers:
             return loader
         if isinstance(batches, $paddle.io.DistributedBatchSampler):
             return loader
-        if type(batches) is not $paddle.io.BatchSampler:
-            raise TypeError("Only a plain BatchSampler can be divided: split this one by rank")
+        if isinstance(loader.dataset, $paddle.io.IterableDataset):
+            raise TypeError("No sampler can divide an IterableDataset: split it by rank instead")
         share = $copy.copy(loader)
         share.undivided = loader
-        share.batch_sampler = $RankSampler(batches)
+        is_plain = type(batches) is $paddle.io.BatchSampler
+        share.batch_sampler = $RankSampler(batches) if is_plain else $RankBatches(batches)
         return share
   mean_over_ranks: |
     def $mean_over_ranks(value):

@@ -843,7 +843,11 @@ def _local_arguments(job: SimpleNamespace, given: Paths, data: Paths) -> Paths:
             [{kind + "_name": name, kind + "_url": path} for name, path in zip(names, paths)]
         )
         if paths and kind == "dataset":
-            values["data_url"] = paths[0]
+            typed = given.get("data_url")  # A run parameter may give it as on the laptop.
+            named = (
+                typed and "://" not in typed and _selected(_absolute(typed, job.home), job, folder)
+            )
+            values["data_url"] = named if named and job.is_mounted else paths[0]
         elif paths:
             values["ckpt_url"] = _find_file(paths[0], "a.ckpt", is_alone=True) or paths[0]
     return values
