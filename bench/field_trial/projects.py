@@ -699,7 +699,8 @@ TWELFTH = [
         "ML4ITS/mtad-gat-pytorch",
         "a3719416527d57e0e364f9b489c5368ade1bc8e7",
         "Anomalies in time series",
-        "train.py --dataset SMD --group 1-1 --lookback 8 --epochs 1 --bs 16 --gru_hid_dim 8 --fc_hid_dim 8 --recon_hid_dim 8 --level 0.9",
+        "train.py --dataset SMD --group 1-1 --lookback 8 --epochs 1 --bs 16"
+        " --gru_hid_dim 8 --fc_hid_dim 8 --recon_hid_dim 8 --level 0.9",
         tiny_data.server_metrics,
         data="datasets/ServerMachineDataset/processed",
     ),
@@ -707,7 +708,8 @@ TWELFTH = [
         "fxia22/pointnet.pytorch",
         "bafbf401e0af19be3262e448c59313fd2be0e421",
         "Point clouds",
-        "train_classification.py --dataset ../tiny --batchSize 4 --num_points 16 --nepoch 1 --workers 0",
+        "train_classification.py --dataset ../tiny --batchSize 4 --num_points 16 --nepoch 1"
+        " --workers 0",
         tiny_data.shapes,
         folder="utils",
     ),
@@ -741,6 +743,60 @@ TWELFTH = [
         part="research/cv/stgcn",
     ),
 ]
+THIRTEENTH = [
+    Project(
+        "bigdata-ustc/Neural_Cognitive_Diagnosis-NeuralCD",
+        "de4d9b593c046b807f8696c60782165a6f3a949c",
+        "Cognitive diagnosis",
+        "train.py cuda:0 2",
+        tiny_data.exercises,
+        data="data",
+    ),
+    Project(
+        "aikunyi/FreTS",
+        "6de28ab19f83955087e2690cdfbb29b065ab0b9c",
+        "Time series",
+        "run_longExp.py --data traffic --root_path data/ETT --data_path tiny.csv --enc_in 3"
+        " --seq_len 16 --label_len 8 --pred_len 4 --batch_size 12 --train_epochs 1 --itr 1"
+        " --num_workers 0",
+        hourly_series,
+        data="data/ETT",
+    ),
+    Project(
+        "jhljx/GKT",
+        "271c72dda6aba454a07c9eeb7fc238f145ac0765",
+        "Knowledge tracing",
+        "train.py --data-file tiny.csv --epochs 2 --batch-size 4 --hid-dim 4 --emb-dim 4",
+        tiny_data.skills,
+        data="data",
+    ),
+    Project(
+        "yjn870/FSRCNN-pytorch",
+        "3eaab297f4b77b3c2877aac71b2a9497eaa839a4",
+        "Super-resolution",
+        "train.py --train-file tiny/train.h5 --eval-file tiny/eval.h5 --outputs-dir out --scale 2"
+        " --batch-size 4 --num-epochs 2 --num-workers 0",
+        tiny_data.halved_patches,
+    ),
+    Project(
+        "hnmizuho/InvDN_paddlepaddle",
+        "23d58a703c8e4dc0e28f3651fe54af9b0359ad31",
+        "Paddle: denoising",
+        "train_denoising_1card.py",
+        tiny_data.noisy_photographs,
+        framework="paddle",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: click prediction",
+        "train.py --train_data_dir tiny --do_eval False",
+        tiny_data.clicks,
+        stop_after=6,
+        framework="mindspore",
+        part="research/recommend/autodis",
+    ),
+]
 ROUNDS = [
     FIRST,
     SECOND,
@@ -754,4 +810,5 @@ ROUNDS = [
     TENTH,
     ELEVENTH,
     TWELFTH,
+    THIRTEENTH,
 ]

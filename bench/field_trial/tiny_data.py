@@ -40,15 +40,20 @@ def photographs(root: Path, random: Random) -> None:
             write_image(root / f"data/DIV2K_{split}_HR/{index}.png", random, 32)
 
 
-def patches(root: Path, random: Random) -> None:
+def patches(root: Path, random: Random, scale: int = 1) -> None:
     import h5py
 
+    sides = {"lr": 16 // scale, "hr": 16}
     with h5py.File(created(root / "tiny/train.h5"), "w") as file:
-        for name in ("lr", "hr"):
-            file[name] = random.uniform(0, 255, (16, 16, 16)).astype("float32")
+        for name, side in sides.items():
+            file[name] = random.uniform(0, 255, (16, side, side)).astype("float32")
     with h5py.File(root / "tiny/eval.h5", "w") as file:
-        for name in ("lr/0", "hr/0"):
-            file[name] = random.uniform(0, 255, (16, 16)).astype("float32")
+        for name, side in sides.items():
+            file[f"{name}/0"] = random.uniform(0, 255, (side, side)).astype("float32")
+
+
+def halved_patches(root: Path, random: Random) -> None:
+    patches(root, random, scale=2)
 
 
 def speakers(root: Path, random: Random) -> None:
@@ -412,3 +417,34 @@ def few_shots(root: Path, random: Random) -> None:
 def road_network(root: Path, random: Random) -> None:
     numpy.savetxt(created(root / "tiny/vel.csv"), random.uniform(1, 70, (140, 4)), delimiter=",")
     numpy.savetxt(root / "tiny/adj_mat.csv", 1 - numpy.eye(4), delimiter=",")
+
+
+def exercises(root: Path, random: Random) -> None:
+    logs = [
+        {
+            "user_id": 1 + i % 8,
+            "exer_id": 1 + i % 7,
+            "score": i % 3 % 2,
+            "knowledge_code": [1 + i % 5],
+        }
+        for i in range(128)
+    ]
+    created(root / "data/train_set.json").write_text(json.dumps(logs))
+    (root / "data/val_set.json").write_text(json.dumps([{"user_id": 1, "logs": logs[:8]}]))
+
+
+def skills(root: Path, random: Random) -> None:
+    rows = (f"{index % 20},{random.integers(4)},{random.integers(2)}" for index in range(120))
+    write_lines(root / "data/tiny.csv", ["user_id,skill_id,correct", *rows])
+
+
+def noisy_photographs(root: Path, random: Random) -> None:
+    for index in range(4):
+        for kind, side in (("GT", 32), ("Noisy", 32), ("LQ", 8)):
+            for split in ("train", "valid"):
+                write_image(root / f"tiny/{split}/{kind}/{index}.PNG", random, side)
+    config = yaml.safe_load((root / "training_1card.yml").read_text())
+    config["OPTIM"].update(BATCH_SIZE=2, NUM_ITERS=5)
+    config["TRAINING"].update(GT_SIZE=16, TRAIN_DIR="tiny/train", VAL_DIR="tiny/valid")
+    (root / "training_1card.yml").write_text(yaml.safe_dump(config))
+    created(root / "pretrained/default_invdn.pdparams").write_bytes(pickle.dumps({}))
