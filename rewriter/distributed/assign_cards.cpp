@@ -45,12 +45,25 @@ bool mayHaveNumber(Place argument) {
   return !isSettled && value.kind != Kind::Device && value.kind != Kind::None;
 }
 
-void changeCardName(Conversion& conversion, Place name) {
+/// As in `name.split(":")[1]`, `device[-1]` and `device.index`.
+bool readsCardNumber(Place node) {
+  if (node.is(NodeKind::Call)) {
+    const Place separator = node.argument("sep", 0);
+    return isOneOf(node.methodName(), {"split", "rsplit", "partition", "rpartition", "replace"}) &&
+           separator.is(NodeKind::String) && hasSubstring(separator.text(), ":");
+  }
+  const bool takesPart =
+      (node.is(NodeKind::Attribute) && node.name() == "index") ||
+      (node.is(NodeKind::Subscript) && node.child(Role::Index).text().starts_with("-1"));
+  return takesPart && hasSubstring(toLower(node.child(Role::Value).text()), "dev");
+}
+
+void changeCardName(Conversion& conversion, Place name, bool needsNumber) {
   const NodeKind around = name.tree().kind(name.parent().node);
   if (around == NodeKind::Compare || around == NodeKind::Comparison ||
       name.tree().role(name.node) == Role::Key)
     return;
-  if (name.model().valueOf(name.node).text == "npu:0" && name.is(NodeKind::String))
+  if (!needsNumber && name.model().valueOf(name.node).text == "npu:0" && name.is(NodeKind::String))
     return conversion.replace("card", name, pythonString("npu", quoteAt(name.tree(), name.node)));
   conversion.passTo("card", name, "own_card");
 }
@@ -84,6 +97,7 @@ void startRanks(Conversion& conversion) {
 
 void assignCards(Conversion& conversion) {
   startRanks(conversion);
+  const bool needsNumber = std::ranges::any_of(conversion.liveNodes(), readsCardNumber);
   Place lastName;
   for (const Place node : conversion.liveNodes()) {
     if (lastName && lastName.file == node.file && node.tree().within(node.node, lastName.node))
@@ -91,7 +105,7 @@ void assignCards(Conversion& conversion) {
     const Value& value = node.model().valueOf(node.node);
     if (namesOneCard(node)) {
       lastName = node;
-      changeCardName(conversion, node);
+      changeCardName(conversion, node, needsNumber);
     } else if (setsVisibleCards(node)) {
       conversion.nest("card", node,
                       fmt::format("if \"{}\" not in $os.environ:", conversion.recipe().launched));

@@ -7,6 +7,18 @@ namespace {
 
 constexpr std::size_t kWidestStartLine = 88;
 
+/// Its first use is a read that only some runs make, so a value would ask the script to resume.
+bool asksToResume(const Layout& layout, const std::string& option) {
+  const PathUse* first = nullptr;
+  for (const Reach& reach : layout.reaches) {
+    const bool counts = reads(reach.use->access) || writes(reach.use->access);
+    if (counts && layout.originOf(reach).option == option &&
+        (first == nullptr || reach.use->moment.time < first->moment.time))
+      first = reach.use;
+  }
+  return first != nullptr && reads(first->access) && first->moment.isConditional();
+}
+
 /// The options that lack a default and are given one in a job, with their values.
 std::map<std::string, std::string> optionsToAdd(const Layout& layout) {
   std::map<std::string, std::string> added;
@@ -16,7 +28,8 @@ std::map<std::string, std::string> optionsToAdd(const Layout& layout) {
     const ScriptOption& option = layout.log.options.at(origin.option);
     // A script that stages by itself has its own use for what is selected.
     const bool takesSelection = reach.purpose != Purpose::Output && !layout.log.stages();
-    if (takesSelection || option.isRequired || !reach.use->moment.isConditional())
+    if (takesSelection || option.isRequired ||
+        (!reach.use->moment.isConditional() && !asksToResume(layout, origin.option)))
       added[option.flag] = origin.text;
   }
   return added;

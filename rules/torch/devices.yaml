@@ -120,6 +120,8 @@ rules:
         fix: &read {replace: '$it.replace("cuda", "npu")'}
         portable: &read-for-host {replace: $host_name($it)}
       - {check: program-input, controls: *device-word, used: in-device-test, fix: *read, portable: *read-for-host}
+      - {check: program-input, where: {it: {source: *device-word}}, used: by-api, unused: as-backend, patched_by_shim: true, fix: *read, portable: *read-for-host}
+      - {check: program-input, controls: *device-word, used: by-api, unused: as-backend, patched_by_shim: true, fix: *read, portable: *read-for-host}
 
   - id: device-name-as-stored-key
     category: device

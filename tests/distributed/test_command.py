@@ -243,6 +243,20 @@ def test_a_helper_is_defined_before_a_statement_among_the_imports(
     assert head.index(f"def {helper}(") + len("def ") < head.rindex(f"{helper}(")
 
 
+@pytest.mark.parametrize(
+    ("use", "name"),
+    [
+        ("device", '"npu"'),
+        ('device.split(":")[1]', 'own_card("npu:0")'),
+        ("device[-1]", 'own_card("npu:0")'),
+        ("torch.device(device).index", 'own_card("npu:0")'),
+    ],
+)
+def test_a_card_keeps_a_number_if_the_script_reads_it(converted, use, name):
+    start = f'device = "cuda:0"\nnet.to(device)\nprint({use})\n'
+    assert f"device = {name}\n" in converted(HEAD + start + LOOP)
+
+
 BACKWARD = "def back(loss):\n    loss.backward()\n\n\n"
 
 

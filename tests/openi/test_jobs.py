@@ -218,19 +218,21 @@ def test_a_converted_script_needs_its_dataset(make_job, cloud_of, boot_file, gen
     assert "the dataset is missing" in cloud_of("openi-qizhi").launch(boot_file).log
 
 
-def test_data_url_may_be_given_as_on_the_laptop(write, make_job, cloud_of, boot_file):
+def test_the_platforms_folders_may_be_given_as_on_the_laptop(write, make_job, cloud_of, boot_file):
     script = """
 import argparse
 parser = argparse.ArgumentParser()
 parser.add_argument("--data_url")
-open("m.txt", "w").write(open(parser.parse_args().data_url + "/a.txt").read())
+parser.add_argument("--train_url")
+args = parser.parse_args()
+open(args.train_url + "m.txt", "w").write(open(args.data_url + "/a.txt").read())
 """
     write({"laptop/train.py": script})
     make_job("openi")
     cloud = cloud_of("openi")
     cloud.is_mounted = True
     cloud.add_dataset("Zoo", {"birds/a.txt": "wren"})
-    cloud.run(boot_file, "--data_url", "birds")
+    cloud.run(boot_file, "--data_url", "birds", "--train_url", "out/")
     assert cloud.saved() == {"m.txt": b"wren"}
 
 

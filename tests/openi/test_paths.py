@@ -150,6 +150,19 @@ if args.resume:
     assert run_job(script, datasets={"Birds": BIRDS}) == {"out/m.txt": b"WREN"}
 
 
+def test_an_option_that_resumes_gets_no_value(run_job):
+    script = """
+parser = argparse.ArgumentParser()
+parser.add_argument("--load-dir", default="")
+args = parser.parse_args()
+result = "m.txt"
+if args.load_dir:
+    result = args.load_dir + "/m.txt"
+    open(result).read()
+work("birds/train/a.txt", result)"""
+    assert run_job(script, datasets={"Birds": BIRDS}, leaves_steps=True) == {"m.txt": b"WREN"}
+
+
 def test_absolute_and_windows_paths(run_job):
     script = r'work("D:/study/birds/train/a.txt", "/home/student/runs/m.txt")'
     assert run_job(script, datasets={"Birds": BIRDS}) == {"home/student/runs/m.txt": b"WREN"}

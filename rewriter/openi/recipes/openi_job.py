@@ -850,6 +850,9 @@ def _local_arguments(job: SimpleNamespace, given: Paths, data: Paths) -> Paths:
             values["data_url"] = named if named and job.is_mounted else paths[0]
         elif paths:
             values["ckpt_url"] = _find_file(paths[0], "a.ckpt", is_alone=True) or paths[0]
+    for name, value in given.items():
+        if value.endswith("/") and os.path.isdir(values[name]):  # A script may add a name to it.
+            values[name] = os.path.join(values[name], "")
     return values
 
 
