@@ -702,7 +702,7 @@ TWELFTH = [
         "train.py --dataset SMD --group 1-1 --lookback 8 --epochs 1 --bs 16"
         " --gru_hid_dim 8 --fc_hid_dim 8 --recon_hid_dim 8 --level 0.9",
         tiny_data.server_metrics,
-        data="datasets/ServerMachineDataset/processed",
+        data="datasets",
     ),
     Project(
         "fxia22/pointnet.pytorch",
@@ -766,7 +766,7 @@ THIRTEENTH = [
         "jhljx/GKT",
         "271c72dda6aba454a07c9eeb7fc238f145ac0765",
         "Knowledge tracing",
-        "train.py --data-file tiny.csv --epochs 2 --batch-size 4 --hid-dim 4 --emb-dim 4",
+        "train.py --data-file tiny.csv --epochs 2 --batch-size 4 --hid-dim 4 --emb-dim 4 --no-cuda",
         tiny_data.skills,
         data="data",
     ),
@@ -797,6 +797,61 @@ THIRTEENTH = [
         part="research/recommend/autodis",
     ),
 ]
+FOURTEENTH = [
+    Project(
+        "lss-1138/SparseTSF",
+        "b8c2740eecc84d8095ffce49ba5acafe68e53bb8",
+        "Time series",
+        "run_longExp.py --is_training 1 --model_id tiny --model SparseTSF --data Solar"
+        " --root_path tiny --data_path vel.csv --enc_in 4 --seq_len 16 --label_len 8 --pred_len 4 --period_len 4"
+        " --batch_size 12 --train_epochs 1 --itr 1 --num_workers 0",
+        tiny_data.road_network,
+    ),
+    Project(
+        "MayankSingal/PyTorch-Image-Dehazing",
+        "dc26717cde24748e27ffc9d050564e295654b90d",
+        "Dehazing",
+        "train.py --num_epochs 1 --train_batch_size 2 --num_workers 0 --snapshot_iter 2",
+        tiny_data.hazy_photographs,
+        data="data",
+    ),
+    Project(
+        "qibinc/RippleNet-PyTorch",
+        "2a3ea9b72bc01cb4990ab90f454fc949fed3911a",
+        "Recommender",
+        "main.py --dataset tiny --dim 4 --n_memory 4 --batch_size 32 --n_epoch 1",
+        tiny_data.rated_entities,
+        folder="src",
+        data="data/tiny",
+    ),
+    Project(
+        "THUwangcy/ReChorus",
+        "e58d752558634d42be60de561d6f74df748583cc",
+        "Recommender",
+        "main.py --model_name BPRMF --path ../data/ --dataset tiny --emb_size 4 --epoch 2"
+        " --batch_size 8 --num_workers 0 --topk 1,2",
+        tiny_data.interactions,
+        folder="src",
+        data="data/tiny",
+    ),
+    Project(
+        "MishaLaskin/vqvae",
+        "d761a999e2267766400dc646d82d3ac3657771d4",
+        "Autoencoder",
+        "main.py --dataset BLOCK --batch_size 4 --n_updates 6 --n_hiddens 8 --log_interval 2 -save",
+        tiny_data.blocks,
+        data="data",
+    ),
+    Project(
+        "mindspore-ai/models",
+        "eab643f51336dbf7d711f02d27e6516e5affee59",
+        "MindSpore: image classes",
+        "train.py --train_data_dir tiny/train --num_classes 6 --epoch_size 1 --batch_size 2",
+        tiny_data.image_splits,
+        framework="mindspore",
+        part="research/cv/tinydarknet",
+    ),
+]
 ROUNDS = [
     FIRST,
     SECOND,
@@ -811,4 +866,5 @@ ROUNDS = [
     ELEVENTH,
     TWELFTH,
     THIRTEENTH,
+    FOURTEENTH,
 ]

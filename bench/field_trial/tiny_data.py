@@ -448,3 +448,32 @@ def noisy_photographs(root: Path, random: Random) -> None:
     config["TRAINING"].update(GT_SIZE=16, TRAIN_DIR="tiny/train", VAL_DIR="tiny/valid")
     (root / "training_1card.yml").write_text(yaml.safe_dump(config))
     created(root / "pretrained/default_invdn.pdparams").write_bytes(pickle.dumps({}))
+
+
+def hazy_photographs(root: Path, random: Random) -> None:
+    for index in range(10):
+        write_image(root / f"data/images/room_{index}.jpg", random, 16)
+        write_image(root / f"data/data/room_{index}_1.jpg", random, 16)
+
+
+def rated_entities(root: Path, random: Random) -> None:
+    ratings = numpy.column_stack([random.integers(0, 8, (240, 2)), numpy.arange(240) % 2])
+    numpy.savetxt(created(root / "data/tiny/ratings_final.txt"), ratings, "%d")
+    edges = (f"{index % 8} {index % 2} {random.integers(8)}" for index in range(32))
+    write_lines(root / "data/tiny/kg_final.txt", edges)
+
+
+def interactions(root: Path, random: Random) -> None:
+    rows = [f"{1 + index % 8}\t{1 + index}\t{index}" for index in range(32)]
+    write_lines(root / "data/tiny/train.csv", ["user_id\titem_id\ttime", *rows])
+    for split in ("dev", "test"):
+        held_out = (f"{row}\t[9, 10]" for row in rows[:8])
+        write_lines(
+            root / f"data/tiny/{split}.csv", ["user_id\titem_id\ttime\tneg_items", *held_out]
+        )
+
+
+def blocks(root: Path, random: Random) -> None:
+    path = created(root / "data/randact_traj_length_100_n_trials_1000_n_contexts_1.npy")
+    numpy.save(path, random.integers(0, 256, (20, 1, 1, 32, 32, 3), numpy.uint8))
+    (root / "results").mkdir(exist_ok=True)

@@ -29,7 +29,7 @@ def refuse_network(event: str, arguments: tuple[Any, ...]) -> None:
 sys.addaudithook(refuse_network)
 importlib.import_module(f"on_{SETTINGS['framework']}")
 # As older programs expect them.
-vars(numpy).update(Inf=numpy.inf, float=float, int=int, in1d=numpy.isin)
+vars(numpy).update(Inf=numpy.inf, float=float, int=int, object=object, in1d=numpy.isin)
 vars(numpy).update(load=functools.partial(numpy.load, allow_pickle=True))
 vars(Image).update(ANTIALIAS=Image.Resampling.LANCZOS)
 random.seed(0)
