@@ -194,8 +194,9 @@ class InputNamer {
                return hasKnownStart(layout_.pathOf(id));
              });
     });
-    if (purpose != Purpose::Dataset || !liesIn(local, ".") || unseen == layout_.log.uses.end())
+    if (purpose != Purpose::Dataset || isAbsolute(local) || unseen == layout_.log.uses.end())
       return false;
+    if (!liesIn(local, ".")) layout_.linked.insert(local);
     inputs_.push_back({.local = local, .name = name, .place = unseen->argument, .isNamed = true});
     return true;
   }

@@ -19,6 +19,27 @@ bool asksToResume(const Layout& layout, const std::string& option) {
   return first != nullptr && reads(first->access) && first->moment.isConditional();
 }
 
+/// As in `if not args.out: args.out = ...`, in a file that parses the options.
+bool setsOwnDefault(const JobLog& log, const std::string& option) {
+  return std::ranges::any_of(log.parses, [&](Place parse) {
+    const Tree& tree = parse.tree();
+    for (NodeId node = 0; node < tree.size(); ++node) {
+      if (!tree.is(node, NodeKind::Attribute) || !tree.has(node, Flag::Store) ||
+          tree.name(node) != option)
+        continue;
+      const NodeId branch = tree.enclosing(node, NodeKind::If);
+      const auto mentionsIt = [&](NodeId code) {
+        return hasSubstring(tree.text(code), tree.text(node));
+      };
+      const NodeId value = assignedValue(tree, node);
+      if (branch != kNoNode && value != kNoNode && mentionsIt(tree.child(branch, Role::Test)) &&
+          !mentionsIt(value))
+        return true;
+    }
+    return false;
+  });
+}
+
 /// The options that lack a default and are given one in a job, with their values.
 std::map<std::string, std::string> optionsToAdd(const Layout& layout) {
   std::map<std::string, std::string> added;
@@ -29,7 +50,8 @@ std::map<std::string, std::string> optionsToAdd(const Layout& layout) {
     // A script that stages by itself has its own use for what is selected.
     const bool takesSelection = reach.purpose != Purpose::Output && !layout.log.stages();
     if (takesSelection || option.isRequired ||
-        (!reach.use->moment.isConditional() && !asksToResume(layout, origin.option)))
+        (!reach.use->moment.isConditional() && !asksToResume(layout, origin.option) &&
+         !setsOwnDefault(layout.log, origin.option)))
       added[option.flag] = origin.text;
   }
   return added;
@@ -225,6 +247,9 @@ std::string startCall(const Layout& layout, Cloud cloud, Place entry) {
   if (layout.home != folder)
     arguments.push_back("start_in=" +
                         literal(layout.home.lexically_relative(folder).generic_string()));
+  if (layout.home != layout.project)
+    arguments.push_back("project=" +
+                        literal(layout.project.lexically_relative(folder).generic_string()));
   if (const Cards cards = Cards::of(layout.log); cards.areSeveral())
     arguments.push_back("cards=" + literal(cards.mode));
   std::string line = fmt::format("openi_job.run({})", join(arguments, ", "));

@@ -163,6 +163,25 @@ work("birds/train/a.txt", result)"""
     assert run_job(script, datasets={"Birds": BIRDS}, leaves_steps=True) == {"m.txt": b"WREN"}
 
 
+def test_an_option_that_the_script_fills_gets_no_value(run_job):
+    script = """
+parser = argparse.ArgumentParser()
+parser.add_argument("--log", default="")
+args = parser.parse_args()
+if args.log == "":
+    args.log = "logs/m.txt"
+work("birds/train/a.txt", args.log)"""
+    assert run_job(script, datasets={"Birds": BIRDS}) == {"logs/m.txt": b"WREN"}
+
+
+def test_a_new_file_above_the_boot_file_is_uploaded(write, make_job, cloud_of, tmp_path):
+    write({"laptop/src/train.py": """open(eval("'../m.txt'"), "w").write("wren")\n"""})
+    make_job("openi", "--entry", "src/train.py", leaves_steps=True)
+    cloud = cloud_of("openi")
+    cloud.run(tmp_path / "job/src/train.py")
+    assert cloud.saved() == {"m.txt": b"wren"}
+
+
 def test_absolute_and_windows_paths(run_job):
     script = r'work("D:/study/birds/train/a.txt", "/home/student/runs/m.txt")'
     assert run_job(script, datasets={"Birds": BIRDS}) == {"home/student/runs/m.txt": b"WREN"}
@@ -314,6 +333,15 @@ def test_the_folder_is_found_at_any_depth_of_the_zip(run_job, files):
 def test_a_path_that_grows_in_place_is_one_path(run_job, building):
     script = building + '\nwork(os.path.join(root, "train/a.txt"), "m.txt")'
     assert run_job(script, datasets={"Birds": BIRDS}) == {"m.txt": b"WREN"}
+
+
+@pytest.mark.parametrize("folder", ["data/birds", "../data/birds"])
+def test_a_named_path_serves_a_read_that_is_not_followed(run_job, folder):
+    script = f"""work(eval("'{folder}/train/a.txt'"), "m.txt")"""
+    saved = run_job(
+        script, "--dataset", f"Birds={folder}", datasets={"Birds": BIRDS}, leaves_steps=True
+    )
+    assert saved == {"m.txt": b"WREN"}
 
 
 def test_a_name_mends_a_path_that_lacks_it(run_job):

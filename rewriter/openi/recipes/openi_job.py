@@ -125,7 +125,7 @@ def _selected(path: str, job: SimpleNamespace, staging: str) -> Optional[str]:
 
 
 def _output(path: str, job: SimpleNamespace) -> str:
-    for folder in (job.output, "/cache/output", job.home):
+    for folder in (job.output, "/cache/output", job.home, job.project):
         if _within(path, folder):
             moved = str(job.output + re.sub(r"^/\w:", "", path[len(folder) :]))
             # The script may write into a folder that came with its code or its data.
@@ -647,7 +647,7 @@ def _stray_files(job: SimpleNamespace) -> Iterator[str]:
     """What the job has written into its code folder, and so would lose."""
     kept = [job.output, job.data, job.pretrain, job.work, *job.also_upload]
     groups: Dict[str, List[str]] = {}
-    for at, folders, names in os.walk(job.home):
+    for at, folders, names in os.walk(job.project):
         folders[:] = [
             name
             for name in folders
@@ -657,7 +657,8 @@ def _stray_files(job: SimpleNamespace) -> Iterator[str]:
             with contextlib.suppress(OSError):
                 status = os.lstat(file)
                 if stat.S_ISREG(status.st_mode) and status.st_mtime >= job.started:
-                    top = os.path.relpath(at, job.home).split("/")[0]
+                    start = job.home if _within(at, job.home) else job.project
+                    top = os.path.relpath(at, start).split("/")[0]
                     groups.setdefault(top, []).append(file)
     for top, files in groups.items():
         if len(files) <= _MOST_STRAY_FILES:
@@ -912,6 +913,7 @@ def run(
     folders: Sequence[str] = (),
     also_upload: Sequence[str] = (),
     start_in: str = ".",
+    project: str = ".",
     cards: str = "one",
 ) -> None:
     """Call it first. On the platform it runs the rest of the script, and does not return.
@@ -925,7 +927,7 @@ def run(
     linked: folders that the script uses under their own names. Each is a dataset, or gets results.
     folders: those that the script writes into without making them.
     also_upload: folders whose contents are results too.
-    start_in: the working folder, from the script's own.
+    start_in, project: the working folder and the top of the code, from the script's own.
     cards: "torch", "paddle" or "mindspore" to set that framework's rank variables; "own" if the
         script reads RANK_ID itself; "one" to let only rank 0 run.
     """
@@ -946,12 +948,12 @@ def run(
                 "this script runs as one process, on rank 0", "该脚本以单进程运行，由 0 号进程执行"
             )
             sys.exit(0)
-        job.home, job.keeps_archives = os.getcwd(), keeps_archives
+        job.home, job.project, job.keeps_archives = os.getcwd(), os.getcwd(), keeps_archives
         if "__file__" in script:
             script["__file__"] = sys.argv[0] = os.path.realpath(script["__file__"])
-            job.home = _working_folder(
-                _absolute(start_in, os.path.dirname(script["__file__"])), rest
-            )
+            own = os.path.dirname(script["__file__"])
+            job.home = _working_folder(_absolute(start_in, own), rest)
+            job.project = min(job.home, _absolute(project, own), key=len)
         _once_on_node(job, [data, models], lambda: _stage(job, data, models))
         if needs_dataset and not _listed(job.data):
             raise _error(
