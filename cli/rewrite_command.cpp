@@ -133,8 +133,14 @@ std::optional<JobRequest> jobRequest(const Options& options, const fs::path& inp
                                      const fs::path& output) {
   if (options.platform.empty()) return std::nullopt;
   const DistributionRequest script = scriptOf(options, input, output);
-  return JobRequest{script.entry, script.savedAs, options.datasets, options.models,
-                    options.uploadEachEpoch};
+  const bool staysInProject =
+      output.empty() || (isFile(input) && output.parent_path() == input.parent_path());
+  return JobRequest{.entry = script.entry,
+                    .savedAs = script.savedAs,
+                    .copied = staysInProject ? fs::path() : folderOf(input),
+                    .datasets = options.datasets,
+                    .models = options.models,
+                    .uploadsEachEpoch = options.uploadEachEpoch};
 }
 
 std::string diffWithoutKeys(const Options& options, const fs::path& path,

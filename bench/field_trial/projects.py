@@ -804,8 +804,7 @@ FOURTEENTH = [
         "Time series",
         "run_longExp.py --is_training 1 --model_id tiny --model SparseTSF --data Solar"
         " --root_path tiny --data_path vel.csv --enc_in 4 --seq_len 16 --label_len 8"
-        " --pred_len 4 --period_len 4"
-        " --batch_size 12 --train_epochs 1 --itr 1 --num_workers 0",
+        " --pred_len 4 --period_len 4 --batch_size 12 --train_epochs 1 --itr 1 --num_workers 0",
         tiny_data.road_network,
     ),
     Project(

@@ -99,7 +99,9 @@ CloudJob makeJob(const Workspace& workspace, const JobRequest& request, const Di
   const ProgramFile& entry = bootFileIn(program, workspace, request.entry);
   const Cloud cloud = workspace.target().cloud.value_or(Cloud::Openi);
   const JobLog log = traceJob(program, entry, workspace.root(), disk);
-  Layout layout = layoutOf(log, entry.path, workspace.root());
+  // A copy of one folder of a repository is pushed without the rest.
+  const fs::path& pushed = request.copied.empty() ? workspace.root() : request.copied;
+  Layout layout = layoutOf(log, entry.path, pushed);
   nameInputs(layout, request);
   noteRelativeImport(entry, layout);
   const Moves moves = chooseMoves(layout, workspace.files());
@@ -118,7 +120,7 @@ CloudJob makeJob(const Workspace& workspace, const JobRequest& request, const Di
                std::ranges::any_of(moves.options, isInput));
 
   CloudJob job = std::move(editor).finish();
-  fs::path bootFile = entry.path.lexically_relative(workspace.root());
+  fs::path bootFile = entry.path.lexically_relative(pushed);
   if (!request.savedAs.empty()) bootFile.replace_filename(request.savedAs.filename());
   job.form = taskForm(layout, cloud, bootFile.generic_string(), request);
   hideKeysInForm(job, program);

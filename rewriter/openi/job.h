@@ -25,6 +25,7 @@ struct CloudJob {
 struct JobRequest {
   fs::path entry;    // Empty to take the one script that trains.
   fs::path savedAs;  // The name that a single file is written under, if it is another.
+  fs::path copied;   // The folder that a copy stands for, if the job is written as one.
   Names datasets;    // Each is NAME or NAME=PATH, like the next.
   Names models;
   bool uploadsEachEpoch = false;

@@ -1,5 +1,7 @@
 """However a script spells its paths, the job reads the dataset and keeps the result."""
 
+import shutil
+
 import pytest
 from openi.cloud import run_on_laptop
 from support import write_files
@@ -179,6 +181,29 @@ def test_a_new_file_above_the_boot_file_is_uploaded(write, make_job, cloud_of, t
     make_job("openi", "--entry", "src/train.py", leaves_steps=True)
     cloud = cloud_of("openi")
     cloud.run(tmp_path / "job/src/train.py")
+    assert cloud.saved() == {"m.txt": b"wren"}
+
+
+def test_a_copy_of_one_folder_of_a_repository_is_the_whole_job(write, make_job, cloud_of, tmp_path):
+    script = """open(eval("'../m.txt'"), "w").write("wren")\n"""
+    script += """open(eval("'../../neighbour.txt'"), "w").write("not ours")\n"""
+    write({"pyproject.toml": "", "laptop/src/train.py": script})
+    report = make_job("openi", "--entry", "src/train.py", leaves_steps=True)
+    assert "src/train.py" in [field["value"] for field in report["jobs"][0]["form"]]
+    cloud = cloud_of("openi")
+    cloud.run(tmp_path / "job/src/train.py")
+    assert cloud.saved() == {"m.txt": b"wren"}
+
+
+def test_a_part_that_is_pushed_alone_uploads_nothing_of_the_platform(
+    write, make_job, cloud_of, tmp_path
+):
+    script = """open(eval("'m.txt'"), "w").write("wren")\n"""
+    script += """open(eval("'../neighbour.txt'"), "w").write("not ours")\n"""
+    write({"laptop/src/train.py": script})
+    make_job("openi", "--entry", "src/train.py", leaves_steps=True)
+    cloud = cloud_of("openi")
+    cloud.run(shutil.copytree(tmp_path / "job/src", cloud.cache / "code") / "train.py")
     assert cloud.saved() == {"m.txt": b"wren"}
 
 

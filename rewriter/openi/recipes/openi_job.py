@@ -953,7 +953,9 @@ def run(
             script["__file__"] = sys.argv[0] = os.path.realpath(script["__file__"])
             own = os.path.dirname(script["__file__"])
             job.home = _working_folder(_absolute(start_in, own), rest)
-            job.project = min(job.home, _absolute(project, own), key=len)
+            top = min(job.home, _absolute(project, own), key=len)
+            # If only a part of the project was pushed, what lies above it is the platform's.
+            job.project = job.home if _within(job.output, top) else top
         _once_on_node(job, [data, models], lambda: _stage(job, data, models))
         if needs_dataset and not _listed(job.data):
             raise _error(
