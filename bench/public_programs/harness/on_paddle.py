@@ -38,5 +38,5 @@ if SETTINGS["host"] == "gpu":
         home.set_device = lambda name: set_device("cpu")
         home.is_compiled_with_cuda = is_asked_by_the_program
 if SETTINGS["host"] == "npu":
-    paddle.Tensor.__mul__ = multiply_with_both_gradients
+    paddle.Tensor.__mul__ = paddle.Tensor.multiply = multiply_with_both_gradients
 paddle.seed(0)
