@@ -141,6 +141,8 @@ def _isolate(job):
 def _execute(argv):
     if argv[0].endswith(".sh"):
         os.execvp("bash", ["bash", *argv])
+    # This process skips Python's shutdown, so it may have autograd threads. Its children may not.
+    os.environ["STANDIN_QUICK_EXIT"] = str(os.getpid())
     path = [Path(entry) for entry in os.environ["PYTHONPATH"].split(os.pathsep) if entry]
     script = Path(argv[0]).resolve()
     sys.argv = argv

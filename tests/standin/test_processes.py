@@ -167,3 +167,18 @@ def test_shim_keeps_its_gaps(run):
     assert printed(outcome) == ["cuda npu 2", "None True"]
     assert "CUDA" in error(run("ones(1, device='cuda')", imports=SHIM))
     assert "TypeError" in error(run("torch.nn.ReLU().cuda('cuda:0')", imports=SHIM))
+
+
+@pytest.mark.parametrize(("entry", "has_own_thread"), [("main.py", True), ("main.sh", False)])
+def test_no_backward_thread_races_with_a_normal_exit(server, tmp_path, entry, has_own_thread):
+    source = """
+        import threading, torch, torch_npu
+        caller = threading.get_ident()
+        weight = torch.ones(2, device="npu:1", requires_grad=True)
+        weight.register_hook(lambda _: print(threading.get_ident() != caller))
+        (weight * 2).sum().backward()
+        print(weight.grad.device)
+    """
+    (tmp_path / "main.py").write_text(textwrap.dedent(source))
+    (tmp_path / "main.sh").write_text("exec python main.py")
+    assert printed(server.run([entry], tmp_path, [STANDIN])) == [str(has_own_thread), "npu:1"]

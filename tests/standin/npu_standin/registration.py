@@ -17,6 +17,8 @@ def register(device_module):
     torch.nn.parameter.UninitializedTensorMixin._allowed_methods.append(torch.Tensor.npu)
     torch.nn.Module.npu = _move_module
     torch._C._scatter = _scatter_to_one_card
+    # A device thread frees the graph after backward() returns, and aborts if Python is ending.
+    torch.autograd.set_multithreading_enabled(os.getenv("STANDIN_QUICK_EXIT") == str(os.getpid()))
     recurrent.register()
     hccl.register()
     if os.environ.get("STANDIN_TORCH_VERSION") == "2.1":
