@@ -6,34 +6,8 @@
 namespace att::mindspore {
 namespace {
 
-Place withoutData(Place tensor) {
-  while (true) {
-    if (tensor.is(NodeKind::Attribute) && tensor.name() == "data" &&
-        tensor.child(Role::Value).text() != "self") {
-      tensor = tensor.child(Role::Value);
-    } else if (tensor.methodName() == "detach") {
-      tensor = receiverOf(tensor);
-    } else {
-      return tensor;
-    }
-  }
-}
-
 bool isInLayerClass(Place place) {
   return Sorts::isLayerClass(place.at(place.tree().enclosing(place.node, NodeKind::ClassDef)));
-}
-
-bool isReadAfter(Place name, Place use) {
-  const std::vector<Place> nodes = name.function().subtree();
-  return std::ranges::any_of(nodes, [&](Place other) {
-    if (!other.is(NodeKind::Name) || isStored(other) || other.text() != name.text() ||
-        other.tree().within(other.node, use.node))
-      return false;
-    const std::vector<Place> own = bindingsOf(name);
-    return name < other &&
-           std::ranges::any_of(
-               bindingsOf(other), [&](Place binding) { return contains(own, binding); });
-  });
 }
 
 /// The classes that an `isinstance` around it has shown the object to be one of.
@@ -155,101 +129,6 @@ FileConverter::Code FileConverter::convertMethodCall(Place call) {
     remark(call, api, Fit::Unsure, mappings_.note("unknown-object").text);
   }
   return std::nullopt;
-}
-
-bool FileConverter::isInPlaceCall(Place call) const {
-  if (call.methodName().empty() || !apiCalledAt(call).empty()) return false;
-  const std::vector<Mapping>* overloads = mappings_.member(kTensorClass, call.methodName());
-  return overloads != nullptr && overloads->front().inPlace &&
-         mayBeTensor(receiverOf(call), call.methodName());
-}
-
-/// True if nothing else can see the tensor's memory.
-bool FileConverter::isOwnCopy(Place expression, int depth) const {
-  if (expression.is(NodeKind::BinOp) || expression.is(NodeKind::UnaryOp) ||
-      expression.is(NodeKind::Compare))
-    return true;
-  if (depth > 20) return false;
-  if (expression.is(NodeKind::Subscript))
-    return !expression.child(Role::Value).is(NodeKind::Name) &&
-           isOwnCopy(expression.child(Role::Value), depth + 1);
-  if (expression.is(NodeKind::Call)) {
-    const bool isView =
-        mappings_.lists("views", expression.methodName()) || isInPlaceCall(expression);
-    if (isOneOf(apiCalledAt(expression), {"torch.nn.Parameter", "torch.from_numpy"})) return false;
-    if (!isView) return true;
-    const Place source =
-        apiCalledAt(expression).empty() ? receiverOf(expression) : expression.argument("input", 0);
-    // The old name of a tensor is gone after `x = x.view(...)`.
-    const bool replacesSource = expression.parent().is(NodeKind::Assign) && source &&
-                                expression.parent().child(Role::Target).text() == source.text();
-    return source && (!source.is(NodeKind::Name) || replacesSource) && isOwnCopy(source, depth + 1);
-  }
-  if (!expression.is(NodeKind::Name)) return false;
-  const std::vector<Place> bindings = bindingsOf(expression);
-  return !bindings.empty() && std::ranges::all_of(bindings, [&](Place binding) {
-    if (binding.function() != expression.function()) return false;
-    if (binding.parent().is(NodeKind::AugAssign)) return true;
-    const Place value = binding.at(assignedValue(tree_, binding.node));
-    return value && !value.is(NodeKind::Name) && isOwnCopy(value, depth + 1);
-  });
-}
-
-std::string FileConverter::write(Place target, const std::string& value, Place use) {
-  const bool isKeptElsewhere =
-      target.is(NodeKind::Name) &&
-      std::ranges::any_of(target.function().subtree(), [&](Place other) {
-        if (!other.is(NodeKind::Name) || other.text() != target.text() || isStored(other) ||
-            !(other < use))
-          return false;
-        const Place outer = other.parent();
-        return outer.is(NodeKind::Assign) || outer.is(NodeKind::List) ||
-               outer.is(NodeKind::Tuple) || outer.is(NodeKind::Pair) ||
-               isOneOf(outer.methodName(), {"append", "register_buffer"}) ||
-               apiCalledAt(outer) == "torch.nn.Parameter" ||
-               ((outer.is(NodeKind::Subscript) || mappings_.lists("views", outer.name())) &&
-                !isStored(outer) && outer.statement().is(NodeKind::Assign) &&
-                outer.statement().child(Role::Target).text() != target.text() &&
-                (outer.parent() == outer.statement() ||
-                 outer.parent().parent() == outer.statement()) &&
-                !outer.parent().is(NodeKind::BinOp));
-      });
-  if (isOwnCopy(target) && !isKeptElsewhere) {
-    if (!target.is(NodeKind::Name)) return value;
-    if (use.parent().is(NodeKind::ExprStatement) && use.parent().parent().is(NodeKind::Block)) {
-      rebinding_[use.parent()] = target.text();
-      return value;
-    }
-    if (!isReadAfter(target, use)) return value;
-  }
-  return fmt::format("{}({}, {})", prelude_.spell("assign"), render(withoutData(target)), value);
-}
-
-FileConverter::Code FileConverter::computeInPlace(Place call, const std::string& start) {
-  const Place object = receiverOf(call);
-  const Code inner = isInPlaceCall(object) ? computeInPlace(object, start) : start;
-  Message cause;
-  return inner ? applyMappings(*mappings_.member(kTensorClass, call.methodName()), call, object,
-                               cause, inner)
-               : std::nullopt;
-}
-
-/// A chain such as `x.mul_(a).add_(b)` is computed out of place, and written once.
-FileConverter::Code FileConverter::convertInPlace(Place call) {
-  Place target = receiverOf(call);
-  while (isInPlaceCall(target)) target = receiverOf(target);
-  const std::string plain = hasSubstring(target.text(), "\n") ? operand(target) : render(target);
-  const bool isWritten = write(target, "", call).starts_with(prelude_.spell("assign") + "(");
-  // The backward pass needs the old values, which the write would destroy.
-  const bool mayNeedGradient = isWritten && withoutData(target) == target &&
-                               call.function().name() != "__init__" &&
-                               !mappings_.lists("fillers", call.methodName());
-  const Code value = computeInPlace(call, mayNeedGradient ? asAtom(plain) + ".copy()" : plain);
-  if (value) return write(target, *value, call);
-  rebinding_.erase(call.parent());
-  const std::string api = fmt::format("{}.{}", kTensorClass, call.methodName());
-  return leaveToHand(call, api,
-                     say("These arguments have no counterpart.", "这种参数组合没有对应的写法。"));
 }
 
 /// The torch class of a layer; "" if it keeps torch's names, and "?" if that is not known.

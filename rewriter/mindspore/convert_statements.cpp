@@ -268,13 +268,20 @@ void FileConverter::convertClass(Place definition) {
     if (first != members.end() &&
         std::ranges::all_of(definition.children(Role::Argument),
                             [](Place base) { return apiAt(base) == kModuleClass; }))
-      addBefore(*first, "def __init__(self):\n    super().__init__()\n    self.set_train()\n\n");
+      addBefore(*first,
+                "def __init__(self):\n    super().__init__()\n    self.training = True\n\n");
     return;
   }
+  // `self.set_train()` would run the class's own method, and wake parts that a base has put to
+  // rest.
+  const bool extendsTorchLayer = std::ranges::any_of(
+      definition.children(Role::Argument),
+      [](Place base) { return isWithin(apiAt(base), "torch.nn") && apiAt(base) != kModuleClass; });
   for (const Place statement : constructor.child(Role::Body).children()) {
     if (statement.is(NodeKind::ExprStatement) &&
         statement.child(Role::Value).methodName() == "__init__")
-      return addAfter(statement, "self.set_train()");
+      return addAfter(statement,
+                      extendsTorchLayer ? "super().set_train()" : "self.training = True");
   }
 }
 

@@ -220,3 +220,9 @@ def test_a_layer_s_own_step_method_is_no_update(att_migrate, write, tmp_path):
     source, report = rewrite(att_migrate, tmp_path)
     assert b"None, tuple(model.trainable_params()))" in source
     assert [step["rule"] for step in report["manual_steps"]] == ["conversion-differs"]
+
+
+def test_a_tensor_that_each_turn_makes_anew_needs_no_write(att_migrate, write, tmp_path):
+    loop = "for k in (1, 5):\n    hits = torch.ones(k).sum()\n    print(hits.mul_(100))\n"
+    write({"a.py": "import torch\n" + loop})
+    assert b"    print(hits * 100)\n" in rewrite(att_migrate, tmp_path)[0]
