@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analyzer/fixes/syntax_edits.h"
+#include "rewriter/mindspore/aliases.h"
 #include "rewriter/mindspore/code_text.h"
 #include "rewriter/mindspore/file_converter.h"
 
@@ -231,6 +232,7 @@ FileConverter::Code FileConverter::convertAugmented(Place statement) {
   if (target.is(NodeKind::Name)) {
     isShared = std::ranges::any_of(bindingsOf(target), [&](Place binding) {
       const Place source = binding.at(assignedValue(tree_, binding.node));
+      if (source.is(NodeKind::Attribute) && bufferRegistration(source)) return true;
       if (binding.parent().is(NodeKind::AugAssign) || binding.is(NodeKind::Parameter) ||
           sorts_.of(binding) != Sort::Tensor)
         return false;
@@ -239,6 +241,13 @@ FileConverter::Code FileConverter::convertAugmented(Place statement) {
                     : owner.is(NodeKind::For) &&
                           hasSubstring(owner.child(Role::Value).text(), "param");
     });
+  }
+  if (!isShared && target.is(NodeKind::Name) && Aliases(sorts_).isUpdateSeen(target, statement)) {
+    record(target, "torch.Tensor.__iadd__", "assign", "in-place");
+    // The backward pass of a product needs the old values.
+    const std::string old = render(target) + (isOneOf(sign, {"+=", "-="}) ? "" : ".copy()");
+    return fmt::format("{0} = {1}({0}, {2})", render(target), prelude_.spell("assign"),
+                       combined(old));
   }
   if (!isShared) return std::nullopt;
   record(target, "torch.Tensor.__iadd__", "assign", "in-place");

@@ -95,13 +95,15 @@ class FileConverter {
   Code convertAttribute(Place attribute);
   Code convertLayerPart(Place attribute);
   Code convertMove(Place call);
-  Code convertInPlace(Place call);
-  Code computeInPlace(Place call, const std::string& start);
-  std::string write(Place target, const std::string& value, Place use);
   [[nodiscard]] std::string layerAt(Place object) const;
   [[nodiscard]] bool mayBeTensor(Place object, std::string_view member) const;
+
+  // convert_in_place.cpp
+  Code convertInPlace(Place call);
+  Code computeInPlace(Place call, const std::string& start);
+  Code reshapeShared(Place call, Place target, const std::string& start);
+  std::string write(Place target, const std::string& value, Place use);
   [[nodiscard]] bool isInPlaceCall(Place call) const;
-  [[nodiscard]] bool isOwnCopy(Place expression, int depth = 0) const;
 
   // convert_statements.cpp
   void visit(Place node);

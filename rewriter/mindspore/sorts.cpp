@@ -377,12 +377,17 @@ Sort Sorts::ofMethodCall(Place call) const {
   return (ofTensor != nullptr ? ofTensor : ofModule)->front().gives;
 }
 
-Sort Sorts::ofResult(Place call, std::optional<std::size_t> position) const {
+Place Sorts::functionCalledAt(Place call) const {
   const Place* function = lookup(functions_, valueAt(call.child(Role::Callee)).name);
-  if (function == nullptr) return Sort::Unknown;
+  return function != nullptr ? *function : Place();
+}
+
+Sort Sorts::ofResult(Place call, std::optional<std::size_t> position) const {
+  const Place function = functionCalledAt(call);
+  if (!function) return Sort::Unknown;
   Evidence evidence;
-  for (const Place node : function->subtree()) {
-    if (!node.is(NodeKind::Return) || node.function() != *function) continue;
+  for (const Place node : function.subtree()) {
+    if (!node.is(NodeKind::Return) || node.function() != function) continue;
     const Place value = node.child(Role::Value);
     if (!value || value.is(NodeKind::None)) continue;
     const std::vector<Place> items = value.children();

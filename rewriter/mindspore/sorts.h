@@ -42,6 +42,9 @@ class Sorts {
   [[nodiscard]] bool hasTrainingLoopMethod() const { return hasTrainingLoopMethod_; }
   [[nodiscard]] bool hasStarImports() const { return hasStarImports_; }
 
+  /// The definition of the project's function that a call runs, if that is known.
+  [[nodiscard]] Place functionCalledAt(Place call) const;
+
   /// True for a class that derives from a torch layer.
   [[nodiscard]] static bool isLayerClass(Place definition);
 

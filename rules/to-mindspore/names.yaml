@@ -151,6 +151,8 @@ lists:
   views: >
     T chunk contiguous cpu cuda data detach expand expand_as flatten float narrow permute reshape
     select split squeeze t to transpose type type_as unbind unsqueeze view view_as
+  # Methods that hold on to their argument.
+  keepers: append appendleft insert put register_buffer setdefault
   # In-place methods that do not read the old values.
   fillers: bernoulli_ copy_ fill_ normal_ random_ uniform_ zero_ masked_fill_ add_ sub_ index_fill_ scatter_
   # Give values and indices as a named pair.

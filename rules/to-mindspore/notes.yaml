@@ -37,6 +37,7 @@ notes:
   version: {remains: true, en: This is now MindSpore's version., zh: 这里得到的是 MindSpore 的版本号。}
   own-train: {remains: true, en: "`set_train` on an outer network does not call this method.", zh: 对外层网络调用 `set_train` 时不会调用该方法。}
   result-unused: {remains: true, en: "No layer works in place, so assign the result.", zh: 网络层不会原地修改输入，请把结果赋给变量。}
+  shared-shape: {remains: true, en: "A tensor's shape cannot change in place, so other names for it keep the old shape.", zh: 张量的形状无法原地修改，指向它的其他名称仍保持原来的形状。}
   reserved: {remains: true, en: A Cell uses this name itself; choose another., zh: Cell 自身使用了这个名称，请换一个。}
   older-release: {remains: true, en: "The result was verified on MindSpore 2.10 only, and its loaders need 2.8.", zh: 转换结果只在 MindSpore 2.10 上验证过，其中的加载器需要 2.8 及以上版本。}
   forward-repeated: {remains: true, en: "An earlier forward pass runs again inside the gradient function, so its dropout draws anew and its BatchNorm statistics move twice.", zh: 之前的一次前向计算会在梯度函数中再运行一次，因此其 dropout 会重新抽样，BatchNorm 的统计量会更新两次。}

@@ -226,3 +226,19 @@ def test_a_tensor_that_each_turn_makes_anew_needs_no_write(att_migrate, write, t
     loop = "for k in (1, 5):\n    hits = torch.ones(k).sum()\n    print(hits.mul_(100))\n"
     write({"a.py": "import torch\n" + loop})
     assert b"    print(hits * 100)\n" in rewrite(att_migrate, tmp_path)[0]
+
+
+def test_a_residual_sum_stays_as_it_is(att_migrate, write, tmp_path):
+    block = "x = torch.ones(2)\nskip = x\nx = x * 2\nx += skip\nprint(x, skip)\n"
+    write({"a.py": "import torch\n" + block})
+    assert b"\nx += skip\n" in rewrite(att_migrate, tmp_path)[0]
+
+
+@pytest.mark.parametrize(
+    ("statement", "rule"),
+    [("x.unsqueeze_(0)", "conversion-differs"), ("x.mul_(2).squeeze_()", "conversion-missing")],
+)
+def test_a_new_shape_for_a_shared_tensor_is_reported(att_migrate, write, tmp_path, statement, rule):
+    write({"a.py": f"import torch\ndef f(x: torch.Tensor):\n    {statement}\n"})
+    (step,) = rewrite(att_migrate, tmp_path)[1]["manual_steps"]
+    assert step["rule"] == rule and "keep the old shape" in step["message"]

@@ -22,7 +22,7 @@ def imports_torch(path):
     )
 
 
-@pytest.mark.parametrize("name", ["training.py", "plain_steps.py", "idioms.py"])
+@pytest.mark.parametrize("name", ["training.py", "plain_steps.py", "idioms.py", "writes.py"])
 def test_each_case_gives_what_torch_gives(att_migrate, run_on, tmp_path, name):
     shutil.copy(FIXTURES / name, tmp_path)
     att_migrate("rewrite", name, "-o", "after.py", "--to", "mindspore", status=[0])
