@@ -37,7 +37,12 @@ void addProbeFlags(const CommandLine& rewrite, Options& options) {
 }
 
 fs::path entryOf(const Options& options, const fs::path& input) {
-  if (!isFolder(input) && options.paths.size() == 1) return input;
+  if (!isFolder(input) && options.paths.size() == 1) {
+    if (options.entry.empty() || fs::path(options.entry).filename() == input.filename())
+      return input;
+    throw Failure(say("--entry: {} is not the file to rewrite; name the project's folder",
+                      "--entry：{} 不是要改写的文件；请指定项目目录", options.entry));
+  }
   if (options.entry.empty()) return {};
   const fs::path inProject = absolutePath(input / options.entry);
   return isFile(inProject) ? inProject : absolutePath(options.entry);

@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 CUDA = "import torch\nx = torch.ones(1).cuda()\n"
+POETRY = "[tool.poetry.dependencies]\ntorch = "
 
 
 def test_json_has_the_documented_fields(write, analyze):
@@ -132,6 +133,21 @@ def test_ignored_files_and_environments_are_skipped(write, places, tmp_path):
             [],
             ("2.8", "2.8", "requirements"),
         ),
+        ({"requirements.txt": "torch~=2.6.0\n"}, [], ("2.6", "2.6", "requirements")),
+        ({"requirements.txt": "torch~=2.6\n"}, [], ("2.13", "2.13", "requirements")),
+        ({"pyproject.toml": POETRY + '"2.6.0"'}, [], ("2.6", "2.6", "requirements")),
+        ({"pyproject.toml": POETRY + '"^2.6"'}, [], ("2.13", "2.13", "requirements")),
+        ({"pyproject.toml": POETRY + '{version = "~2.8"}'}, [], ("2.8", "2.8", "requirements")),
+        (
+            {"environment.yml": "dependencies:\n  - pytorch::pytorch=2.6\n"},
+            [],
+            ("2.6", "2.6", "requirements"),
+        ),
+        (
+            {"requirements-dev.txt": "torch==2.8\n", "requirements.txt": "torch==2.6\n"},
+            [],
+            ("2.6", "2.6", "requirements"),
+        ),
         (
             {"requirements.txt": "torch==2.1.0\n"},
             ["--torch-version", "2.7.1"],
@@ -181,3 +197,17 @@ def test_a_variable_that_a_launcher_only_prints_is_advice(write, places):
 def test_only_a_folder_of_code_hides_a_library(write, analyze, file, is_library):
     write({"a.py": "import cupy\n", file: ""})
     assert bool(analyze()["findings"]) == is_library
+
+
+def test_classes_and_comments_in_a_gitignore(write, places):
+    write({name: CUDA for name in ("v1.py", "vx.py", "wa.py", "wb.py", "#c.py")})
+    write({".gitignore": "v[0-9].py\nw[!a].py\n#c.py\n"})
+    assert places() == [f"{name}:2 cuda-method" for name in ("#c.py", "vx.py", "wa.py")]
+
+
+@pytest.mark.parametrize(
+    "command", ["pip install -U flash-attn==2.5.0", "python -m pip install numpy 'flash_attn>=2'"]
+)
+def test_a_launcher_that_installs_a_cuda_package(write, places, command):
+    write({"a.py": "import torch\n", "run.sh": f"#!/bin/sh\n{command}\npython a.py\n"})
+    assert places() == ["run.sh:2 cuda-requirement"]

@@ -204,3 +204,20 @@ print(isinstance(word, Card), isinstance(Card, word))
 def test_isinstance_does_not_call_its_class(write, att_migrate):
     write({"a.py": CLASS_TEST})
     assert "npu" not in att_migrate("rewrite", "a.py", "--diff").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["a.py", "b.py", "-o", "out"], "-o takes one file or folder"),
+        (["a.py", "-o", "out.py", "--report", "r.sarif"], "as .json or .html"),
+        (["-", "--distributed"], "needs files"),
+        (["a.py", "b.py", "--in-place", "--instrument", "shapes"], "name one script or folder"),
+        (["a.py", "--in-place", "--distributed", "--entry", "b.py"], "is not the file to rewrite"),
+    ],
+)
+def test_options_that_cannot_be_met_change_nothing(write, att_migrate, tmp_path, arguments, cause):
+    source = "import torch\ntorch.ones(1).cuda()\n"
+    write({"a.py": source, "b.py": source})
+    assert cause in att_migrate("rewrite", *arguments, status=[2]).stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == [source] * 2

@@ -45,6 +45,14 @@ def test_a_pack_finds_and_fixes(write, places, att_migrate):
         ("slow-norm", "cuda-api", "lab.yaml:2: the rule `cuda-api` is already defined"),
         ("rules:", "format: 2\nrules:", "lab.yaml:1: this pack needs a newer att-migrate"),
         ("{call: lab.norm}", "{call: [", "invalid YAML"),
+        ("{call: lab.norm}", "[]", "lab.yaml:5: `match` has no pattern"),
+        (
+            "norm}",
+            "norm, where: {mode: {matches: '(a'}}}",
+            "lab.yaml:5: invalid regular expression",
+        ),
+        ("rename: lab.fast_norm", "replace: abs($itt)", "lab.yaml:6: unknown variable `$itt`"),
+        ("warning", "warning\n    severity: error", "the key `severity` is given twice"),
     ],
 )
 def test_mistakes_in_a_pack_are_refused(write, att_migrate, right, wrong, message):

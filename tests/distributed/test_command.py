@@ -46,6 +46,11 @@ def converted(write, att_migrate, tmp_path):
             "    h = h.detach()\n    sgd.step()\n",
             "carries its state",
         ),
+        (
+            HEAD + "def run(trains):\n  for x in data:\n    y = net(x)\n    if trains:\n"
+            "      y.sum().backward()\n      sgd.step()\nrun(True)\nrun(False)\n",
+            "both training and evaluation",
+        ),
         (HEAD, "no backward pass"),
         ("import paddle\npaddle.enable_static()\n", "paddle.enable_static"),
     ],
@@ -325,3 +330,13 @@ def test_an_optional_optimiser_is_only_named_where_it_steps(converted, start, te
     source = converted(HEAD + OPTIONAL_DECODER.format(start=start, test=test))
     assert ".backward()\n    average_gradients(sgd)\n    if step" in source
     assert f"    if {test}:\n        average_gradients(adam)\n        adam.step()" in source
+
+
+def test_only_the_main_rank_shows_progress_and_keeps_a_board(converted):
+    imports = "from tqdm import tqdm\nfrom torch.utils.tensorboard import SummaryWriter\n"
+    source = converted(
+        f"{imports}{HEAD}board = SummaryWriter('runs')\n"
+        f"for x in tqdm(torch.utils.data.DataLoader(data), desc='a'):\n{STEP}"
+    )
+    assert "board = SummaryWriter('runs') if is_main_rank() else silent_logger()" in source
+    assert "desc='a', disable=not is_main_rank())" in source

@@ -61,6 +61,23 @@ import configparser
 config = configparser.ConfigParser()
 config.read("c.cfg")
 work(config.get("data", "Dir") + "/train/a.txt", config["out"]["dir"] + "/m.txt")""",
+    "toml": """
+import tomllib
+config = tomllib.load(open("c.toml", "rb"))
+work(config["data"]["dir"] + "/train/a.txt", config["out"]["dir"] + "/m.txt")""",
+    "hydra": """
+import hydra
+sys.argv = [word for word in sys.argv if "next_year" not in word]  # Hydra refuses the unknown.
+@hydra.main(config_path="conf", config_name="run", version_base=None)
+def main(config):
+    work(config.data.dir + "/train/a.txt", config.out + "/m.txt")
+main()""",
+    "a template in a variable": """
+SOURCE, TARGET = "birds/train/{}.txt", "out/%s.txt"
+work(SOURCE.format("a"), TARGET % "m")""",
+    "a numbered parent": """
+R = Path(__file__).resolve().parents[0]
+work(R / "birds/train/a.txt", R / "out/m.txt")""",
     "a number from a config is no folder": """
 import random
 config = json.load(open("c.json"))
@@ -101,6 +118,10 @@ BIRDS = {"train/a.txt": "wren", "list.txt": "birds/train/a.txt"}
 FILES = {
     "laptop/c.json": '{"data": {"dir": "birds"},\n\t"out": {"dir": "out"}, "sigma": 15}',
     "laptop/c.cfg": "[data]\n; dir = old\nDir = birds\n\n[out]\ndir: out\n",
+    "laptop/c.toml": '[data]\ndir = "birds"\n[out]\ndir = "out"\n',
+    "laptop/conf/run.yaml": "data: {dir: birds}\nout: out\n"
+    "hydra: {output_subdir: null, run: {dir: .}, "
+    "job_logging: {root: {handlers: [console]}, handlers: {file: {delay: true}}}}\n",
     "laptop/out/.keep": "",
 }
 

@@ -197,3 +197,29 @@ def test_a_fault_says_how_well_its_inputs_agree(write, report, factor, words):
             write({f"{folder}/dump_tensor_data/{name}": content})
     [fault] = alarms(report("compare", "accuracy", "a", "b"))
     assert words in fault["message"]
+
+
+@pytest.mark.parametrize(
+    ("change", "kind", "words"),
+    [
+        ({"shape": [2, 2]}, "wrong-shape", "[2, 2]"),
+        ({"dtype": "torch.float16"}, "other-type", "float16"),
+    ],
+)
+def test_an_output_of_another_shape_or_type(write, report, change, kind, words):
+    dump = json.loads(statistics_dump([("mul", 1, 2)]))
+    write({"a/dump.json": json.dumps(dump)})
+    dump["data"]["Torch.mul.0.forward"]["output"][0] |= change
+    write({"b/dump.json": json.dumps(dump)})
+    [found] = alarms(report("compare", "accuracy", "a", "b"))
+    assert found["kind"] == kind and words in found["message"]
+
+
+def test_one_rank_can_be_chosen(write, report, refusal):
+    for side, made in (("a", 2), ("b", 3)):
+        write({f"{side}/step0/rank0/dump.json": statistics_dump([("mul", 1, 2)])})
+        write({f"{side}/step0/rank1/dump.json": statistics_dump([("mul", 1, made)])})
+    command = ["compare", "accuracy", "a", "b", "--rank"]
+    assert [len(alarms(report(*command, rank))) for rank in "01"] == [0, 1]
+    assert "no dump of rank 2" in refusal(*command, "2")
+    assert "not a rank's number" in refusal(*command, "first")

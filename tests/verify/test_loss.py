@@ -171,3 +171,19 @@ def test_the_plot_marks_where_the_curves_part(write, att_migrate, tmp_path, curv
     write({"a.log": log(PLAIN, CURVE), "b.log": log(PLAIN, curve)})
     att_migrate("compare", "loss", "a.log", "b.log", "-o", "loss.html")
     assert ('<line class="mark"' in (tmp_path / "loss.html").read_text("utf-8")) == is_marked
+
+
+def test_a_folder_stands_for_its_one_log(write, report, refusal):
+    write({"gpu/train.log": log(PLAIN, CURVE), "npu/train.out": log(PLAIN, PARTED)})
+    assert [one["step"] for one in alarms(report("compare", "loss", "gpu", "npu"))] == [25]
+    write({"npu/again.log": log(PLAIN, CURVE)})
+    assert "several logs" in refusal("compare", "loss", "gpu", "npu")
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [(["--tolerance", "5"], "between 0 and 1"), (["--table", "pionts"], "is not one of")],
+)
+def test_a_bad_option_is_explained(write, refusal, flags, cause):
+    write({"a.log": log(PLAIN, CURVE)})
+    assert cause in refusal("compare", "loss", "a.log", "a.log", *flags)
