@@ -22,32 +22,6 @@ Place valueGivenTo(Place binding) {
   return binding.at(assignedValue(binding.tree(), binding.node));
 }
 
-/// The bindings that gave the variable its tensor, which `+=` does not replace.
-std::set<Place> originsOf(Place name) {
-  std::set<Place> seen;
-  for (std::vector<Place> open{name}; !open.empty();) {
-    const Place next = open.back();
-    open.pop_back();
-    for (const Place binding : bindingsOf(next)) {
-      if (seen.insert(binding).second && binding.parent().is(NodeKind::AugAssign))
-        open.push_back(binding);
-    }
-  }
-  std::erase_if(seen, [](Place binding) { return binding.parent().is(NodeKind::AugAssign); });
-  return seen;
-}
-
-/// The places that read the variable while it may hold one of these origins' tensors.
-std::vector<Place> readsOf(Place name, const std::set<Place>& origins) {
-  std::vector<Place> reads = name.function().subtree();
-  std::erase_if(reads, [&](Place other) {
-    return !other.is(NodeKind::Name) || other.text() != name.text() ||
-           (isStored(other) && !other.parent().is(NodeKind::AugAssign)) ||
-           std::ranges::none_of(originsOf(other), [&](Place one) { return origins.contains(one); });
-  });
-  return reads;
-}
-
 /// True if a loop can lead from one place to the other while the variable keeps its tensor.
 bool leadsRound(Place from, Place to, const std::set<Place>& origins) {
   const Place made = origins.size() == 1 ? origins.begin()->statement() : Place();
@@ -65,7 +39,37 @@ bool leadsRound(Place from, Place to, const std::set<Place>& origins) {
   return false;
 }
 
-bool isReadAfterFrom(const std::set<Place>& origins, Place name, Place use) {
+}  // namespace
+
+/// The bindings that gave the variable its tensor, which `+=` does not replace.
+const std::set<Place>& Aliases::originsOf(Place name) const {
+  const auto [entry, isNew] = origins_.try_emplace(name);
+  std::set<Place>& seen = entry->second;
+  if (!isNew) return seen;
+  for (std::vector<Place> open{name}; !open.empty();) {
+    const Place next = open.back();
+    open.pop_back();
+    for (const Place binding : bindingsOf(next)) {
+      if (seen.insert(binding).second && binding.parent().is(NodeKind::AugAssign))
+        open.push_back(binding);
+    }
+  }
+  std::erase_if(seen, [](Place binding) { return binding.parent().is(NodeKind::AugAssign); });
+  return seen;
+}
+
+/// The places that read the variable while it may hold one of these origins' tensors.
+std::vector<Place> Aliases::readsOf(Place name, const std::set<Place>& origins) const {
+  std::vector<Place> reads = name.function().subtree();
+  std::erase_if(reads, [&](Place other) {
+    return !other.is(NodeKind::Name) || other.text() != name.text() ||
+           (isStored(other) && !other.parent().is(NodeKind::AugAssign)) ||
+           std::ranges::none_of(originsOf(other), [&](Place one) { return origins.contains(one); });
+  });
+  return reads;
+}
+
+bool Aliases::isReadAfterFrom(const std::set<Place>& origins, Place name, Place use) const {
   return std::ranges::any_of(readsOf(name, origins), [&](Place read) {
     return leadsRound(use, read, origins) ||
            (!liesWithin(read, use) && (use < read || read.function() != name.function()));
@@ -73,16 +77,14 @@ bool isReadAfterFrom(const std::set<Place>& origins, Place name, Place use) {
 }
 
 /// True if one of an assignment's targets, other than `name`, can be read once `write` has run.
-bool isOtherTargetRead(Place assignment, std::string_view name, Place write) {
+bool Aliases::isOtherTargetRead(Place assignment, std::string_view name, Place write) const {
   return std::ranges::any_of(assignment.children(Role::Target), [&](Place target) {
     return !target.is(NodeKind::Name) ||
            (target.text() != name && isReadAfterFrom({target}, target, write));
   });
 }
 
-}  // namespace
-
-bool Aliases::isReadAfter(Place name, Place use) {
+bool Aliases::isReadAfter(Place name, Place use) const {
   return isReadAfterFrom(originsOf(name), name, use);
 }
 
@@ -136,7 +138,7 @@ bool Aliases::isOwnCopy(Place expression, int depth) const {
     return expression.model().calleeName(expression.node) != "builtins.getattr" &&
            !handsOutItsOwn(expression);
   if (!expression.is(NodeKind::Name)) return false;
-  const std::set<Place> origins = originsOf(expression);
+  const std::set<Place>& origins = originsOf(expression);
   return !origins.empty() && std::ranges::all_of(origins, [&](Place origin) {
     const Place value = origin.function() == expression.function() ? valueGivenTo(origin) : Place();
     return value && !value.is(NodeKind::Name) && isOwnCopy(value, depth + 1);
@@ -170,7 +172,7 @@ bool Aliases::keeps(Place read, Place write) const {
 }
 
 bool Aliases::isKeptElsewhere(Place name, Place write) const {
-  const std::set<Place> origins = originsOf(name);
+  const std::set<Place>& origins = originsOf(name);
   const auto hasTwin = [&](Place origin) {
     return origin.parent().is(NodeKind::Assign) &&
            isOtherTargetRead(origin.parent(), name.text(), write);
@@ -189,7 +191,7 @@ bool Aliases::mayBeShared(Place tensor, Place write) const {
 }
 
 bool Aliases::isUpdateSeen(Place name, Place update) const {
-  const std::set<Place> origins = originsOf(name);
+  const std::set<Place>& origins = originsOf(name);
   // An update that the function never reads is there for its caller.
   if (origins.size() == 1 && origins.begin()->is(NodeKind::Parameter))
     return sorts_.of(*origins.begin()) == Sort::Tensor && !isReadAfter(name, update);

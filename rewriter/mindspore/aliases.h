@@ -1,5 +1,9 @@
 #pragma once
 
+#include <map>
+#include <set>
+#include <vector>
+
 #include "rewriter/mindspore/sorts.h"
 
 namespace att::mindspore {
@@ -14,9 +18,13 @@ class Aliases {
   /// True if `name += ...` is known to change what other code reads.
   [[nodiscard]] bool isUpdateSeen(Place name, Place update) const;
   /// True if the variable can be read once `use` has run.
-  [[nodiscard]] static bool isReadAfter(Place name, Place use);
+  [[nodiscard]] bool isReadAfter(Place name, Place use) const;
 
  private:
+  [[nodiscard]] const std::set<Place>& originsOf(Place name) const;
+  [[nodiscard]] std::vector<Place> readsOf(Place name, const std::set<Place>& origins) const;
+  [[nodiscard]] bool isReadAfterFrom(const std::set<Place>& origins, Place name, Place use) const;
+  [[nodiscard]] bool isOtherTargetRead(Place assignment, std::string_view name, Place write) const;
   [[nodiscard]] Place viewedBy(Place expression) const;
   [[nodiscard]] Place baseOf(Place expression) const;
   [[nodiscard]] bool isOwnCopy(Place expression, int depth) const;
@@ -26,6 +34,7 @@ class Aliases {
 
   const Sorts& sorts_;
   const Mappings& mappings_ = Mappings::builtIn();
+  mutable std::map<Place, std::set<Place>> origins_;
 };
 
 }  // namespace att::mindspore

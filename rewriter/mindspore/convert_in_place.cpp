@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "rewriter/mindspore/aliases.h"
 #include "rewriter/mindspore/code_text.h"
 #include "rewriter/mindspore/file_converter.h"
 
@@ -41,13 +40,13 @@ bool FileConverter::isInPlaceCall(Place call) const {
 }
 
 std::string FileConverter::write(Place target, const std::string& value, Place use) {
-  if (!Aliases(sorts_).mayBeShared(target, use)) {
+  if (!aliases_.mayBeShared(target, use)) {
     if (!target.is(NodeKind::Name)) return value;
     if (use.parent().is(NodeKind::ExprStatement) && use.parent().parent().is(NodeKind::Block)) {
       rebinding_[use.parent()] = target.text();
       return value;
     }
-    if (!Aliases::isReadAfter(target, use)) return value;
+    if (!aliases_.isReadAfter(target, use)) return value;
   }
   return fmt::format("{}({}, {})", prelude_.spell("assign"), render(withoutData(target)), value);
 }

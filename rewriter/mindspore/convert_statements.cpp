@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "analyzer/fixes/syntax_edits.h"
-#include "rewriter/mindspore/aliases.h"
 #include "rewriter/mindspore/code_text.h"
 #include "rewriter/mindspore/file_converter.h"
 
@@ -242,7 +241,7 @@ FileConverter::Code FileConverter::convertAugmented(Place statement) {
                           hasSubstring(owner.child(Role::Value).text(), "param");
     });
   }
-  if (!isShared && target.is(NodeKind::Name) && Aliases(sorts_).isUpdateSeen(target, statement)) {
+  if (!isShared && target.is(NodeKind::Name) && aliases_.isUpdateSeen(target, statement)) {
     record(target, "torch.Tensor.__iadd__", "assign", "in-place");
     // The backward pass of a product needs the old values.
     const std::string old = render(target) + (isOneOf(sign, {"+=", "-="}) ? "" : ".copy()");

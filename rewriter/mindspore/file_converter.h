@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyzer/base/edit.h"
+#include "rewriter/mindspore/aliases.h"
 #include "rewriter/mindspore/gradient_plan.h"
 #include "rewriter/mindspore/prelude.h"
 #include "rewriter/mindspore/translation.h"
@@ -142,6 +143,7 @@ class FileConverter {
   Place root_;
   const Tree& tree_;
   const Sorts& sorts_;
+  Aliases aliases_{sorts_};
   const TrainingFacts& facts_;
   Prelude prelude_;
   std::map<NodeId, std::string> rendered_;
