@@ -100,8 +100,7 @@ void assignCards(Conversion& conversion) {
   const bool needsNumber = std::ranges::any_of(conversion.liveNodes(), readsCardNumber);
   Place lastName;
   for (const Place node : conversion.liveNodes()) {
-    if (lastName && lastName.file == node.file && node.tree().within(node.node, lastName.node))
-      continue;
+    if (node.isUnder(lastName)) continue;
     const Value& value = node.model().valueOf(node.node);
     if (namesOneCard(node)) {
       lastName = node;

@@ -96,9 +96,7 @@ void keepOutputToMainRank(Conversion& conversion) {
   }
   const auto isInSetUp = [&](const FileAccess& access, Place except) {
     return std::ranges::any_of(setUps, [&](Place setUp) {
-      const auto isInside = [&](Place place) {
-        return place.file == setUp.file && place.tree().within(place.node, setUp.node);
-      };
+      const auto isInside = [&](Place place) { return place.isUnder(setUp); };
       return setUp != except &&
              (isInside(access.call) || std::ranges::any_of(access.levels, isInside, &Level::place));
     });

@@ -41,6 +41,10 @@ struct Place {
   [[nodiscard]] Place parent() const { return *this ? at(tree().parent(node)) : *this; }
   [[nodiscard]] Place statement() const { return at(tree().statementOf(node)); }
   [[nodiscard]] std::vector<Place> children(Role role = Role::None) const;
+  /// True if this is `outer` or lies under it.
+  [[nodiscard]] bool isUnder(Place outer) const {
+    return outer && file == outer.file && tree().within(node, outer.node);
+  }
   /// This node and all under it.
   [[nodiscard]] std::vector<Place> subtree() const;
   /// The function around it, or the file's root.

@@ -25,13 +25,9 @@ bool mayBeModel(const Thing& thing) {
          !thing.made.argument("requires_grad") && !thing.made.argument("stop_gradient");
 }
 
-bool holds(Place outer, Place inner) {
-  return outer.file == inner.file && outer.tree().within(inner.node, outer.node);
-}
-
 bool holdsUpdate(const RunLog& log, Place loop) {
   return std::ranges::any_of(log.updates | std::views::keys,
-                             [&](Place update) { return holds(loop, update); });
+                             [&](Place update) { return update.isUnder(loop); });
 }
 
 Place stepLoopOf(const RunLog& log, const BackwardPass& pass) {
@@ -72,7 +68,7 @@ std::set<Place> modelSites(const RunLog& log) {
   for (const ThingId id : candidates) {
     const Place made = heap[id].made;
     const bool isInModel =
-        std::ranges::any_of(modelClasses, [&](Place type) { return holds(type, made); });
+        std::ranges::any_of(modelClasses, [&](Place type) { return made.isUnder(type); });
     if (!isInModel && !layerSites.contains(made)) sites.insert(made);
   }
   return sites;
@@ -89,7 +85,7 @@ std::set<Place> stepLoops(const RunLog& log) {
   const std::set<Place> all = loops;
   std::erase_if(loops, [&](Place loop) {
     return std::ranges::any_of(all,
-                               [&](Place outer) { return outer != loop && holds(outer, loop); });
+                               [&](Place outer) { return outer != loop && loop.isUnder(outer); });
   });
   return loops;
 }

@@ -10,31 +10,22 @@ namespace {
 
 constexpr int kLongestChain = 20;
 
-bool liesWithin(Place inner, Place outer) {
-  return outer && inner.tree().within(inner.node, outer.node);
-}
-
 bool isAnyOf(Place place, std::initializer_list<NodeKind> kinds) {
   return std::ranges::any_of(kinds, [&](NodeKind kind) { return place.is(kind); });
-}
-
-Place valueGivenTo(Place binding) {
-  return binding.at(assignedValue(binding.tree(), binding.node));
 }
 
 /// True if a loop can lead from one place to the other while the variable keeps its tensor.
 bool leadsRound(Place from, Place to, const std::set<Place>& origins) {
   const Place made = origins.size() == 1 ? origins.begin()->statement() : Place();
   const bool isRenewedOnTheWay = made.is(NodeKind::For)
-                                     ? liesWithin(to, made.child(Role::Body))
+                                     ? to.isUnder(made.child(Role::Body))
                                      : made.is(NodeKind::Assign) && made < to &&
-                                           !liesWithin(to, made) && liesWithin(to, made.parent());
+                                           !to.isUnder(made) && to.isUnder(made.parent());
   for (Place loop = from.parent(); loop && loop != from.function(); loop = loop.parent()) {
     const bool repeats =
         isAnyOf(loop, {NodeKind::For, NodeKind::While, NodeKind::ListComp, NodeKind::SetComp,
                        NodeKind::DictComp, NodeKind::GeneratorExp});
-    if (repeats && liesWithin(to, loop) && !(isRenewedOnTheWay && liesWithin(made, loop)))
-      return true;
+    if (repeats && to.isUnder(loop) && !(isRenewedOnTheWay && made.isUnder(loop))) return true;
   }
   return false;
 }
@@ -72,7 +63,7 @@ std::vector<Place> Aliases::readsOf(Place name, const std::set<Place>& origins) 
 bool Aliases::isReadAfterFrom(const std::set<Place>& origins, Place name, Place use) const {
   return std::ranges::any_of(readsOf(name, origins), [&](Place read) {
     return leadsRound(use, read, origins) ||
-           (!liesWithin(read, use) && (use < read || read.function() != name.function()));
+           (!read.isUnder(use) && (use < read || read.function() != name.function()));
   });
 }
 
@@ -98,7 +89,8 @@ Place Aliases::viewedBy(Place expression) const {
     return isView ? expression.argument("input", 0) : Place();
   }
   const std::string_view method = expression.methodName();
-  const bool isView = mappings_.lists("views", method) || method.ends_with('_') || method == "get";
+  const bool isView = mappings_.lists("views", method) || method.ends_with('_') ||
+                      mappings_.lists("getters", method);
   return isView ? receiverOf(expression) : Place();
 }
 
@@ -109,16 +101,13 @@ Place Aliases::baseOf(Place expression) const {
 
 /// True for a function of the project that returns an argument, an attribute or a global.
 bool Aliases::handsOutItsOwn(Place call) const {
-  const Place function = sorts_.functionCalledAt(call);
-  return function && std::ranges::any_of(function.subtree(), [&](Place node) {
-           if (!node.is(NodeKind::Return) || node.function() != function) return false;
-           const Place base = baseOf(node.child(Role::Value));
-           if (!base.is(NodeKind::Name)) return base.is(NodeKind::Attribute);
-           return std::ranges::any_of(originsOf(base), [&](Place origin) {
-             return origin.is(NodeKind::Parameter) || origin.parent().is(NodeKind::Parameter) ||
-                    origin.function() != function;
-           });
-         });
+  return std::ranges::any_of(sorts_.returnedTo(call), [&](Place value) {
+    const Place base = baseOf(value);
+    if (!base.is(NodeKind::Name)) return base.is(NodeKind::Attribute);
+    return std::ranges::any_of(originsOf(base), [&](Place origin) {
+      return origin.is(NodeKind::Parameter) || origin.function() != value.function();
+    });
+  });
 }
 
 bool Aliases::isOwnCopy(Place expression, int depth) const {
@@ -179,9 +168,8 @@ bool Aliases::isKeptElsewhere(Place name, Place write) const {
   };
   return std::ranges::any_of(origins, hasTwin) ||
          std::ranges::any_of(readsOf(name, origins), [&](Place read) {
-           if (liesWithin(read, write)) return false;
-           // What an earlier turn of a loop has kept is this tensor, unless a new one was made
-           // since.
+           if (read.isUnder(write)) return false;
+           // A later line may have kept this very tensor in an earlier turn of a loop.
            return (read < write || leadsRound(read, write, origins)) && keeps(read, write);
          });
 }

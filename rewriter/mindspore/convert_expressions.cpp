@@ -209,7 +209,9 @@ FileConverter::Code FileConverter::convertApiCall(Place call, const std::string&
     const bool isForEffect =
         call.parent().is(NodeKind::ExprStatement) && overloads->front().gives == Sort::Tensor &&
         isWithin(api, "torch.nn.functional") && bound && !bound->dropped.empty();
-    return isForEffect ? write(call.argument("input", 0), *code, call) : code;
+    if (!isForEffect) return code;
+    const Place input = call.argument("input", 0);
+    return write(input, *code, call, mustAssign(input, call));
   }
   rendered_[callee.node] = leaveToHand(callee, api, cause);
   return std::nullopt;

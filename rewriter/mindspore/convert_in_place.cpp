@@ -21,11 +21,14 @@ Place withoutData(Place tensor) {
   }
 }
 
-/// True if a step of the chain is one such as `unsqueeze_`, which leaves the values alone.
+bool isWholeStatement(Place call) {
+  return call.parent().is(NodeKind::ExprStatement) && call.parent().parent().is(NodeKind::Block);
+}
+
+/// True if a step of the chain is one such as `unsqueeze_`.
 bool changesShape(Place chain, Place target) {
   for (; chain != target; chain = receiverOf(chain)) {
-    const std::string_view method = chain.methodName();
-    if (isOneOf(method, {"squeeze_", "unsqueeze_"})) return true;
+    if (Mappings::builtIn().lists("reshapers", chain.methodName())) return true;
   }
   return false;
 }
@@ -39,16 +42,16 @@ bool FileConverter::isInPlaceCall(Place call) const {
          mayBeTensor(receiverOf(call), call.methodName());
 }
 
-std::string FileConverter::write(Place target, const std::string& value, Place use) {
-  if (!aliases_.mayBeShared(target, use)) {
-    if (!target.is(NodeKind::Name)) return value;
-    if (use.parent().is(NodeKind::ExprStatement) && use.parent().parent().is(NodeKind::Block)) {
-      rebinding_[use.parent()] = target.text();
-      return value;
-    }
-    if (!aliases_.isReadAfter(target, use)) return value;
-  }
-  return fmt::format("{}({}, {})", prelude_.spell("assign"), render(withoutData(target)), value);
+bool FileConverter::mustAssign(Place target, Place use) const {
+  return aliases_.mayBeShared(target, use) ||
+         (target.is(NodeKind::Name) && !isWholeStatement(use) && aliases_.isReadAfter(target, use));
+}
+
+std::string FileConverter::write(Place target, const std::string& value, Place use, bool assigns) {
+  if (assigns)
+    return fmt::format("{}({}, {})", prelude_.spell("assign"), render(withoutData(target)), value);
+  if (target.is(NodeKind::Name) && isWholeStatement(use)) rebinding_[use.parent()] = target.text();
+  return value;
 }
 
 FileConverter::Code FileConverter::computeInPlace(Place call, const std::string& start) {
@@ -83,15 +86,14 @@ FileConverter::Code FileConverter::convertInPlace(Place call) {
   Place target = receiverOf(call);
   while (isInPlaceCall(target)) target = receiverOf(target);
   const std::string plain = hasSubstring(target.text(), "\n") ? operand(target) : render(target);
-  const bool isWritten = write(target, "", call).starts_with(prelude_.spell("assign") + "(");
+  const bool isWritten = mustAssign(target, call);
   if (isWritten && changesShape(call, target)) return reshapeShared(call, target, plain);
   // The backward pass needs the old values, which the write would destroy.
   const bool mayNeedGradient = isWritten && withoutData(target) == target &&
                                call.function().name() != "__init__" &&
                                !mappings_.lists("fillers", call.methodName());
   const Code value = computeInPlace(call, mayNeedGradient ? asAtom(plain) + ".copy()" : plain);
-  if (value) return write(target, *value, call);
-  rebinding_.erase(call.parent());
+  if (value) return write(target, *value, call, isWritten);
   const std::string api = fmt::format("{}.{}", kTensorClass, call.methodName());
   return leaveToHand(call, api,
                      say("These arguments have no counterpart.", "这种参数组合没有对应的写法。"));

@@ -187,8 +187,7 @@ FileConverter::Code FileConverter::convertAttribute(Place attribute) {
   if (isOneOf(name, {"values", "indices"})) {
     const std::vector<Place> bindings =
         object.is(NodeKind::Name) ? bindingsOf(object) : std::vector<Place>();
-    const Place source =
-        bindings.size() == 1 ? object.at(assignedValue(tree_, bindings.front().node)) : object;
+    const Place source = bindings.size() == 1 ? valueGivenTo(bindings.front()) : object;
     if (!source || !mappings_.lists("pairs", source.methodName()) ||
         sorts_.of(source) != Sort::Tensor)
       return std::nullopt;

@@ -230,7 +230,7 @@ FileConverter::Code FileConverter::convertAugmented(Place statement) {
        (target.name() == "data" && sorts_.of(target.child(Role::Value)) == Sort::Tensor));
   if (target.is(NodeKind::Name)) {
     isShared = std::ranges::any_of(bindingsOf(target), [&](Place binding) {
-      const Place source = binding.at(assignedValue(tree_, binding.node));
+      const Place source = valueGivenTo(binding);
       if (source.is(NodeKind::Attribute) && bufferRegistration(source)) return true;
       if (binding.parent().is(NodeKind::AugAssign) || binding.is(NodeKind::Parameter) ||
           sorts_.of(binding) != Sort::Tensor)
@@ -241,15 +241,16 @@ FileConverter::Code FileConverter::convertAugmented(Place statement) {
                           hasSubstring(owner.child(Role::Value).text(), "param");
     });
   }
-  if (!isShared && target.is(NodeKind::Name) && aliases_.isUpdateSeen(target, statement)) {
-    record(target, "torch.Tensor.__iadd__", "assign", "in-place");
+  const bool isAliased =
+      !isShared && target.is(NodeKind::Name) && aliases_.isUpdateSeen(target, statement);
+  if (!isShared && !isAliased) return std::nullopt;
+  record(target, "torch.Tensor.__iadd__", "assign", "in-place");
+  if (isAliased) {
     // The backward pass of a product needs the old values.
     const std::string old = render(target) + (isOneOf(sign, {"+=", "-="}) ? "" : ".copy()");
     return fmt::format("{0} = {1}({0}, {2})", render(target), prelude_.spell("assign"),
                        combined(old));
   }
-  if (!isShared) return std::nullopt;
-  record(target, "torch.Tensor.__iadd__", "assign", "in-place");
   const std::string& tensor = render(target.name() == "data" ? target.child(Role::Value) : target);
   return fmt::format("{}({}, {})", prelude_.spell("assign"), tensor, combined(tensor));
 }

@@ -10,8 +10,7 @@ namespace {
 const std::string kBackward = "torch.Tensor.backward";
 
 bool isInside(Place node, const std::vector<Place>& statements) {
-  return std::ranges::any_of(
-      statements, [&](Place statement) { return node.tree().within(node.node, statement.node); });
+  return std::ranges::any_of(statements, [&](Place statement) { return node.isUnder(statement); });
 }
 
 /// True if every way through the statement gives the variable a value.

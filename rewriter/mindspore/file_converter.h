@@ -103,7 +103,9 @@ class FileConverter {
   Code convertInPlace(Place call);
   Code computeInPlace(Place call, const std::string& start);
   Code reshapeShared(Place call, Place target, const std::string& start);
-  std::string write(Place target, const std::string& value, Place use);
+  /// True if a new value for the target would not reach all who can see the old one.
+  [[nodiscard]] bool mustAssign(Place target, Place use) const;
+  std::string write(Place target, const std::string& value, Place use, bool assigns);
   [[nodiscard]] bool isInPlaceCall(Place call) const;
 
   // convert_statements.cpp

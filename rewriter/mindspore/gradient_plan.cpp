@@ -10,10 +10,6 @@
 namespace att::mindspore {
 namespace {
 
-bool holds(Place outer, Place inner) {
-  return outer.file == inner.file && outer.tree().within(inner.node, outer.node);
-}
-
 bool isLoop(Place place) { return place.is(NodeKind::For) || place.is(NodeKind::While); }
 
 bool cannotMoveIntoFunction(Place statement) {
@@ -77,7 +73,7 @@ class GradientPlanner {
       if (!isLoop(outer) && !isLast) continue;
       for (const bool later : {true, false}) {
         for (const Place call : calls_) {
-          if (holds(outer, call) && (site_ < call) == later && !contains(ordered, call))
+          if (call.isUnder(outer) && (site_ < call) == later && !contains(ordered, call))
             ordered.push_back(call);
         }
       }
@@ -98,7 +94,7 @@ class GradientPlanner {
     for (auto step = ordered.begin(); step != ordered.end(); ++step) {
       const Place optimiser = stepped(*step);
       if (!optimiser || std::any_of(ordered.begin(), step, [&](Place call) {
-            return clears(call, *step) && holds(call.statement().parent(), *step);
+            return clears(call, *step) && step->isUnder(call.statement().parent());
           }))
         continue;
       steps_.insert(*step);
@@ -119,7 +115,7 @@ class GradientPlanner {
         return binding.function() == site_.function() && site_ < binding;
       });
       const bool isUnsafe =
-          isLater || (readsGradients && !holds(optimiser.statement().parent(), site_));
+          isLater || (readsGradients && !site_.isUnder(optimiser.statement().parent()));
       needsNetworks_ |= isUnsafe;
       return isUnsafe;
     });
@@ -162,7 +158,7 @@ class GradientPlanner {
       return true;
     bool isSeen = false;
     for (const FeedingPass& pass : *feeds_) {
-      if (std::ranges::none_of(pass.calls, [&](Place call) { return holds(statement, call); }))
+      if (std::ranges::none_of(pass.calls, [&](Place call) { return call.isUnder(statement); }))
         continue;
       if (trains(pass)) return true;
       isSeen = true;
@@ -191,8 +187,7 @@ class GradientPlanner {
     if (node.is(NodeKind::Attribute)) return isOneOf(node.name(), {"weight", "bias"});
     return node.is(NodeKind::Name) && !isStored(node) &&
            std::ranges::any_of(bindingsOf(node), [](Place binding) {
-             return apiCalledAt(binding.at(assignedValue(binding.tree(), binding.node))) ==
-                    "torch.nn.Parameter";
+             return apiCalledAt(valueGivenTo(binding)) == "torch.nn.Parameter";
            });
   }
 
@@ -327,7 +322,8 @@ class GradientPlanner {
     });
     for (const FeedingPass& pass : *feeds_) {
       const bool isInside = std::ranges::any_of(pass.calls, [&](Place call) {
-        return std::ranges::any_of(inside, [&](Place statement) { return holds(statement, call); });
+        return std::ranges::any_of(inside,
+                                   [&](Place statement) { return call.isUnder(statement); });
       });
       if (isInside ||
           (knowsAll ? !trains(pass) : sorts_.of(pass.call.child(Role::Callee)) != Sort::Module))
@@ -369,7 +365,7 @@ class GradientPlanner {
     std::vector<Place> clips;
     Place zeroing;
     for (const Place call : calls_) {
-      if (!holds(block, call) || holds(site_, call) || call == step) continue;
+      if (!call.isUnder(block) || call.isUnder(site_) || call == step) continue;
       const bool isBetween = site_ < call && call < step;
       if (isBeside(call) && clears(call, step) && !isBetween && (!zeroing || call < site_))
         zeroing = call;

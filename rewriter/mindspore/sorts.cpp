@@ -116,6 +116,8 @@ std::vector<Place> bindingsOf(Place name) {
   return places;
 }
 
+Place valueGivenTo(Place target) { return target.at(assignedValue(target.tree(), target.node)); }
+
 std::string apiAt(Place place) {
   if (!place.is(NodeKind::Name) && !place.is(NodeKind::Attribute)) return {};
   const Value& value = valueAt(place);
@@ -254,7 +256,7 @@ Sort Sorts::infer(Place expression) const {
 }
 
 Sort Sorts::ofBinding(Place binding) const {
-  if (const Place value = binding.at(assignedValue(binding.tree(), binding.node))) return of(value);
+  if (const Place value = valueGivenTo(binding)) return of(value);
   Place target = binding;
   std::optional<std::size_t> position;
   for (; target.parent().is(NodeKind::Tuple) || target.parent().is(NodeKind::List);
@@ -330,7 +332,7 @@ Sort Sorts::ofAttribute(Place attribute) const {
       const Value& other = valueAt(store.child(Role::Value));
       const bool isUnrelated = instance.inProject() && other.inProject() &&
                                resolver.familyOf(instance.name) != resolver.familyOf(other.name);
-      const Place value = store.at(assignedValue(store.tree(), store.node));
+      const Place value = valueGivenTo(store);
       if (!isUnrelated && !value.is(NodeKind::None)) evidence.add(ofBinding(store));
     }
   }
@@ -377,19 +379,21 @@ Sort Sorts::ofMethodCall(Place call) const {
   return (ofTensor != nullptr ? ofTensor : ofModule)->front().gives;
 }
 
-Place Sorts::functionCalledAt(Place call) const {
+std::vector<Place> Sorts::returnedTo(Place call) const {
   const Place* function = lookup(functions_, valueAt(call.child(Role::Callee)).name);
-  return function != nullptr ? *function : Place();
+  if (function == nullptr) return {};
+  std::vector<Place> values;
+  for (const Place node : function->subtree()) {
+    if (!node.is(NodeKind::Return) || node.function() != *function) continue;
+    if (const Place value = node.child(Role::Value); value && !value.is(NodeKind::None))
+      values.push_back(value);
+  }
+  return values;
 }
 
 Sort Sorts::ofResult(Place call, std::optional<std::size_t> position) const {
-  const Place function = functionCalledAt(call);
-  if (!function) return Sort::Unknown;
   Evidence evidence;
-  for (const Place node : function.subtree()) {
-    if (!node.is(NodeKind::Return) || node.function() != function) continue;
-    const Place value = node.child(Role::Value);
-    if (!value || value.is(NodeKind::None)) continue;
+  for (const Place value : returnedTo(call)) {
     const std::vector<Place> items = value.children();
     if (!position) {
       evidence.add(of(value));

@@ -21,6 +21,8 @@ inline Place receiverOf(Place call) { return call.child(Role::Callee).child(Role
 inline bool isStored(Place place) { return place && place.tree().has(place.node, Flag::Store); }
 inline Role roleOf(Place place) { return place ? place.tree().role(place.node) : Role::None; }
 std::vector<Place> bindingsOf(Place name);
+/// What an assignment gives to this target, if that can be told.
+Place valueGivenTo(Place target);
 
 /// Tells tensors, layers and optimisers from their namesakes in other libraries. It goes further
 /// than the Model, which must never guess: through the callers of a function, the stores to an
@@ -42,8 +44,8 @@ class Sorts {
   [[nodiscard]] bool hasTrainingLoopMethod() const { return hasTrainingLoopMethod_; }
   [[nodiscard]] bool hasStarImports() const { return hasStarImports_; }
 
-  /// The definition of the project's function that a call runs, if that is known.
-  [[nodiscard]] Place functionCalledAt(Place call) const;
+  /// The values in the `return` statements of the project's function that a call runs.
+  [[nodiscard]] std::vector<Place> returnedTo(Place call) const;
 
   /// True for a class that derives from a torch layer.
   [[nodiscard]] static bool isLayerClass(Place definition);

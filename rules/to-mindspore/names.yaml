@@ -153,6 +153,10 @@ lists:
     select split squeeze t to transpose type type_as unbind unsqueeze view view_as
   # Methods that hold on to their argument.
   keepers: append appendleft insert put register_buffer setdefault
+  # Methods that give an item which their container still holds.
+  getters: get
+  # In-place methods that change the shape and leave the values.
+  reshapers: squeeze_ unsqueeze_
   # In-place methods that do not read the old values.
   fillers: bernoulli_ copy_ fill_ normal_ random_ uniform_ zero_ masked_fill_ add_ sub_ index_fill_ scatter_
   # Give values and indices as a named pair.
