@@ -281,16 +281,11 @@ void FileConverter::convertClass(Place definition) {
                 "def __init__(self):\n    super().__init__()\n    self.training = True\n\n");
     return;
   }
-  // `self.set_train()` would run the class's own method, and wake parts that a base has put to
-  // rest.
-  const bool extendsTorchLayer = std::ranges::any_of(
-      definition.children(Role::Argument),
-      [](Place base) { return isWithin(apiAt(base), "torch.nn") && apiAt(base) != kModuleClass; });
+  // `set_train()` would run the class's own method, and wake parts that were put to rest.
   for (const Place statement : constructor.child(Role::Body).children()) {
     if (statement.is(NodeKind::ExprStatement) &&
         statement.child(Role::Value).methodName() == "__init__")
-      return addAfter(statement,
-                      extendsTorchLayer ? "super().set_train()" : "self.training = True");
+      return addAfter(statement, "self.training = True");
   }
 }
 
